@@ -1,0 +1,25 @@
+//! Sound as Sayso handles it: mono `f32` samples, where full scale is 1.
+//!
+//! This crate knows no browser, network, database or model, and builds for native and wasm32.
+
+mod error;
+pub mod level;
+mod loudest;
+#[cfg(feature = "opus")]
+pub mod opus;
+mod rate;
+#[cfg(feature = "read")]
+mod read;
+mod resample;
+mod sound;
+pub mod take;
+mod tape;
+
+pub use error::Error;
+pub use loudest::loudest;
+pub use rate::SampleRate;
+#[cfg(feature = "read")]
+pub use read::{Reader, Source};
+pub use resample::Resampler;
+pub use sound::Sound;
+pub use tape::Tape;

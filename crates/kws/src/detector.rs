@@ -1,0 +1,54 @@
+use std::time::Duration;
+
+use crate::{Classes, Guess};
+
+/// The audio that one row of scores stands for.
+pub const STEP: Duration = Duration::from_millis(40);
+
+/// No one says two words within this time, so a second peak is the same word again.
+const SHORTEST_GAP: Duration = Duration::from_millis(400);
+/// The last word's score has to fall this low before anything fires again.
+const RELEASE: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Detection {
+    pub class: usize,
+    /// How much audio had been heard when it fired.
+    pub time: Duration,
+    pub score: f32,
+}
+
+/// Reports each command once. It waits for the score to fall rather than for a fixed time, so the
+/// same word can be said twice running.
+pub struct Detector {
+    pub threshold: f32,
+    previous: Vec<f32>,
+    now: Duration,
+    held: Option<Detection>,
+}
+
+impl Detector {
+    pub fn new(classes: &Classes, threshold: f32) -> Self {
+        Self { threshold, previous: vec![0.0; classes.labels().len()], now: Duration::ZERO, held: None }
+    }
+
+    /// Takes the scores of the next step.
+    pub fn push(&mut self, scores: &[f32]) -> Option<Detection> {
+        self.now += STEP;
+        // A one-step spike is not a word.
+        let smoothed = |class: usize| (scores[class] + self.previous[class]) / 2.0;
+        self.held.take_if(|held| self.now - held.time >= SHORTEST_GAP && smoothed(held.class) < RELEASE);
+        let Guess { class, score } = Guess::best((Classes::FIRST_COMMAND..scores.len()).map(smoothed));
+        self.previous.copy_from_slice(scores);
+        if self.held.is_some() || score < self.threshold {
+            return None;
+        }
+        self.held = Some(Detection { class: Classes::FIRST_COMMAND + class, time: self.now, score });
+        self.held
+    }
+
+    /// Everything that fires in a whole recording's scores.
+    pub fn detect(mut self, steps: &[f32]) -> Vec<Detection> {
+        steps.chunks(self.previous.len()).filter_map(|scores| self.push(scores)).collect()
+    }
+}

@@ -1,0 +1,134 @@
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use realfft::num_complex::Complex;
+use realfft::{RealFftPlanner, RealToComplex};
+use sayso_audio::SampleRate;
+use serde::{Deserialize, Serialize};
+
+pub const BANDS: usize = 40;
+
+/// The natural logarithm of the power in each mel band, low to high.
+pub type Frame = [f32; BANDS];
+
+/// A model file carries these, so that it is never run on features that it was not trained on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FrontEndSettings {
+    pub sample_rate: u32,
+    /// Samples under the periodic Hann window.
+    pub window: usize,
+    pub hop: usize,
+    pub fft: usize,
+    pub bands: usize,
+    pub low_hz: f32,
+    pub high_hz: f32,
+    /// Added before the logarithm. It is about the rounding noise of 16-bit audio.
+    pub floor: f32,
+}
+
+const SETTINGS: FrontEndSettings = FrontEndSettings {
+    sample_rate: SampleRate::SPEECH.hz(),
+    window: 400,
+    hop: 160,
+    fft: 512,
+    bands: BANDS,
+    low_hz: 60.0,
+    high_hz: 7400.0,
+    floor: 1e-7,
+};
+
+/// One triangular mel filter, over the bins where it is not zero.
+struct Filter {
+    first_bin: usize,
+    weights: Vec<f32>,
+}
+
+/// Turns 16 kHz audio into a frame every 10 ms. Each frame's window ends at the newest sample, and
+/// the stream is taken to follow silence.
+pub struct FrontEnd {
+    fft: Arc<dyn RealToComplex<f32>>,
+    hann: Vec<f32>,
+    filters: Vec<Filter>,
+    recent: Vec<f32>,
+    windowed: Vec<f32>,
+    spectrum: Vec<Complex<f32>>,
+    scratch: Vec<Complex<f32>>,
+    power: Vec<f32>,
+}
+
+impl FrontEnd {
+    pub const SETTINGS: FrontEndSettings = SETTINGS;
+
+    pub fn new() -> Self {
+        let fft = RealFftPlanner::new().plan_fft_forward(SETTINGS.fft);
+        let hann = |n| 0.5 - 0.5 * (TAU * n as f32 / SETTINGS.window as f32).cos();
+        let mut front_end = Self {
+            hann: (0..SETTINGS.window).map(hann).collect(),
+            filters: (0..BANDS).map(mel_filter).collect(),
+            recent: Vec::with_capacity(SETTINGS.window),
+            windowed: fft.make_input_vec(),
+            spectrum: fft.make_output_vec(),
+            scratch: fft.make_scratch_vec(),
+            power: vec![0.0; fft.complex_len()],
+            fft,
+        };
+        front_end.reset();
+        front_end
+    }
+
+    pub fn reset(&mut self) {
+        self.recent.clear();
+        self.recent.resize(SETTINGS.window - SETTINGS.hop, 0.0);
+    }
+
+    /// Appends to `frames` each frame that `samples` complete.
+    pub fn push(&mut self, mut samples: &[f32], frames: &mut Vec<Frame>) {
+        while !samples.is_empty() {
+            let (now, later) = samples.split_at(samples.len().min(SETTINGS.window - self.recent.len()));
+            self.recent.extend_from_slice(now);
+            samples = later;
+            if self.recent.len() == SETTINGS.window {
+                frames.push(self.frame());
+                self.recent.drain(..SETTINGS.hop);
+            }
+        }
+    }
+
+    fn frame(&mut self) -> Frame {
+        let (signal, padding) = self.windowed.split_at_mut(SETTINGS.window);
+        for (windowed, (sample, weight)) in signal.iter_mut().zip(self.recent.iter().zip(&self.hann)) {
+            *windowed = sample * weight;
+        }
+        padding.fill(0.0);
+        self.fft
+            .process_with_scratch(&mut self.windowed, &mut self.spectrum, &mut self.scratch)
+            .expect("the buffers were made by this FFT");
+        for (power, bin) in self.power.iter_mut().zip(&self.spectrum) {
+            *power = bin.norm_sqr();
+        }
+        std::array::from_fn(|band| {
+            let Filter { first_bin, weights } = &self.filters[band];
+            let power: f32 = weights.iter().zip(&self.power[*first_bin..]).map(|(w, p)| w * p).sum();
+            (power + SETTINGS.floor).ln()
+        })
+    }
+}
+
+impl Default for FrontEnd {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Triangles of height 1, evenly spaced on the HTK mel scale.
+fn mel_filter(band: usize) -> Filter {
+    let mel = |hz: f32| (1.0 + hz / 700.0).ln();
+    let spacing = (mel(SETTINGS.high_hz) - mel(SETTINGS.low_hz)) / (BANDS + 1) as f32;
+    let centre = mel(SETTINGS.low_hz) + spacing * (band + 1) as f32;
+    let weight = |bin: usize| {
+        let hz = (bin * SETTINGS.sample_rate as usize) as f32 / SETTINGS.fft as f32;
+        1.0 - (mel(hz) - centre).abs() / spacing
+    };
+    let first_bin = (0..).take_while(|&bin| weight(bin) <= 0.0).count();
+    Filter { first_bin, weights: (first_bin..).map(weight).take_while(|&w| w > 0.0).collect() }
+}

@@ -1,0 +1,41 @@
+use serde::Serialize;
+
+/// How often each class was taken for each other: `counts[truth][guess]`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Confusion {
+    pub labels: Vec<String>,
+    pub counts: Vec<Vec<usize>>,
+}
+
+impl Confusion {
+    /// Each outcome is the true class and the guessed one, as indices into `labels`.
+    pub fn new(labels: &[String], outcomes: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut counts = vec![vec![0; labels.len()]; labels.len()];
+        for (truth, guess) in outcomes {
+            counts[truth][guess] += 1;
+        }
+        Self { labels: labels.to_vec(), counts }
+    }
+
+    pub fn clips_of(&self, class: usize) -> usize {
+        self.counts[class].iter().sum()
+    }
+
+    pub fn clips(&self) -> usize {
+        self.counts.iter().flatten().sum()
+    }
+
+    pub fn correct(&self) -> usize {
+        self.counts.iter().enumerate().map(|(class, row)| row[class]).sum()
+    }
+
+    pub fn accuracy(&self) -> f64 {
+        self.correct() as f64 / self.clips() as f64
+    }
+
+    /// `None` for a class with no clips.
+    pub fn accuracy_of(&self, class: usize) -> Option<f64> {
+        let clips = self.clips_of(class);
+        (clips > 0).then(|| self.counts[class][class] as f64 / clips as f64)
+    }
+}

@@ -1,0 +1,7 @@
+//! The measures of the Speech Commands paper, and Sayso's own, as `docs/evaluation.md` defines them.
+
+mod confusion;
+mod stream;
+
+pub use confusion::Confusion;
+pub use stream::{Event, StreamScore, WINDOW};

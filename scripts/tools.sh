@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Fetches the tools that a make target needs, at pinned versions, into $SAYSO_TOOLS.
+# Usage: tools.sh build|lint|python... A tool that is already there costs nothing.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+RUST=1.96.0
+TRUNK=0.21.14
+BINARYEN=121
+LEPTOSFMT=0.1.33
+UV=0.14.0
+# The command must match the crate exactly, so the lock file decides.
+WASM_BINDGEN=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+
+: "${SAYSO_TOOLS:?run this through make, which sets SAYSO_TOOLS and PATH}"
+mkdir -p "$SAYSO_TOOLS"
+
+say() { echo "tools: $*" >&2; }
+has() { command -v "$1" >/dev/null; }
+has_version() { "$1" --version 2>/dev/null | grep -qwF "$2"; }
+
+from_conda_forge() {
+  local prefix="$SAYSO_TOOLS/conda" verb=create
+  [ -d "$prefix/conda-meta" ] && verb=install
+  say "installing $* from conda-forge into $prefix"
+  micromamba "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+  hash -r
+}
+
+# These tools run for seconds, so a quick build beats a well-optimised one.
+from_crates() {
+  say "building $1 into $SAYSO_TOOLS/bin; this takes a few minutes, once"
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off \
+    cargo install --quiet --locked --force --root "$SAYSO_TOOLS" "$@"
+}
+
+wasm_target() {
+  [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] && return
+  say "asking rustup to add the wasm32 target to your Rust toolchain"
+  has rustup && rustup target add wasm32-unknown-unknown 2>/dev/null && return
+  has micromamba || { say "rustup cannot add the wasm32 target; install micromamba, which can, and run this again"; exit 1; }
+  from_conda_forge "rust=$RUST" "rust-std-wasm32-unknown-unknown=$RUST"
+}
+
+build() {
+  wasm_target
+  if ! has_version trunk $TRUNK; then
+    if has micromamba; then from_conda_forge "trunk=$TRUNK"; else from_crates "trunk@$TRUNK"; fi
+  fi
+  if ! has_version wasm-opt $BINARYEN; then
+    if has micromamba; then
+      from_conda_forge "binaryen=$BINARYEN"
+    else
+      npm install --silent --global --prefix "$SAYSO_TOOLS" "binaryen@$BINARYEN.0.0"
+    fi
+  fi
+  has_version wasm-bindgen "$WASM_BINDGEN" || from_crates "wasm-bindgen-cli@$WASM_BINDGEN" --bin wasm-bindgen
+}
+
+lint() {
+  has_version leptosfmt $LEPTOSFMT || from_crates "leptosfmt@$LEPTOSFMT"
+}
+
+python() {
+  local venv="$SAYSO_TOOLS/python"
+  if ! has_version "$venv/bin/uv" $UV; then
+    say "making a Python environment in $venv; PyTorch makes it a few gigabytes"
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet "uv==$UV"
+  fi
+  "$venv/bin/uv" pip install --quiet --python "$venv" --requirements train/pyproject.toml --all-extras
+}
+
+for group in "$@"; do "$group"; done

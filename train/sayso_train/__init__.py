@@ -1,0 +1,1 @@
+"""Trains the keyword spotter and exports it as streaming ONNX."""

@@ -1,0 +1,123 @@
+"""Writes the network as streaming ONNX, in the format that `docs/model-format.md` describes.
+
+The graph is built by hand: an engine's time goes to its nodes, and an exporter makes many.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from .network import CENTRE, CHANNELS, LIFT, PATCH, PATCH_FILTERS, PATCH_PLACES, PATCH_STRIDE, SPREAD, Block, Network, Norm
+from .types import BANDS, FRONT_END
+
+FORMAT_VERSION = 1
+
+
+def _byte_scale(weight: Tensor) -> Tensor:
+    return weight.abs().flatten(1).amax(1).clamp(min=1e-12).view(-1, *[1] * (weight.dim() - 1)) / 127
+
+
+@torch.no_grad()
+def round_to_bytes(network: Network) -> None:
+    """Gives the network the very weights that the file will hold, so that validation measures those."""
+    for matrix in network.matrices():
+        scale = _byte_scale(matrix)
+        matrix.copy_((matrix / scale).round() * scale)
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+        self.states: list[tuple[str, list[int]]] = []
+
+    def node(self, operator: str, *inputs: str | Tensor, name: str = "", **attributes: Any) -> str:
+        names = [self._constant(value) if isinstance(value, Tensor) else value for value in inputs]
+        name = name or f"n{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [name], name, **attributes))
+        return name
+
+    def _constant(self, value: Tensor) -> str:
+        self.constants.append(numpy_helper.from_array(np.asarray(value), f"c{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def byte_weights(self, weight: Tensor) -> str:
+        """A quarter of the download. Engines multiply them out once, as they load."""
+        scale = _byte_scale(weight)
+        return self.node("Mul", self.node("Cast", (weight / scale).round().to(torch.int8), to=TensorProto.FLOAT), scale)
+
+    def after_its_past(self, x: str, shape: list[int], axis: int) -> str:
+        """Joins `x` to the state that the last run left, and leaves the end of both for the next."""
+        state = f"state_{len(self.states)}"
+        self.states.append((state, shape))
+        joined = self.node("Concat", state, x, axis=axis)
+        bounds = (torch.tensor([bound]) for bound in (-shape[axis], 2**63 - 1, axis))
+        self.node("Slice", joined, *bounds, name=f"next_{state}")
+        return joined
+
+    def pointwise(self, x: str, layer: nn.Linear) -> str:
+        return self.node("Conv", x, self.byte_weights(layer.weight[..., None]), layer.bias)
+
+
+def _affine(norm: Norm) -> tuple[Tensor, Tensor]:
+    assert norm.running_mean is not None and norm.running_var is not None
+    scale = norm.weight / (norm.running_var + norm.eps).sqrt()
+    return scale, norm.bias - norm.running_mean * scale
+
+
+def _stem(graph: _Graph, network: Network) -> str:
+    patches, mix = network.stem.patches, network.stem.mix
+    x = graph.node("Add", "features", torch.tensor(LIFT))
+    x = graph.after_its_past(x, [1, PATCH[0] - PATCH_STRIDE[0], BANDS], axis=1)
+    weight = patches.weight.view(PATCH_FILTERS, 1, *PATCH) / SPREAD
+    bias = patches.bias - CENTRE * weight.sum((1, 2, 3))
+    x = graph.node("Conv", graph.node("Unsqueeze", x, torch.tensor([1])), weight, bias, strides=PATCH_STRIDE)
+    weight = mix.weight.view(CHANNELS, 1, PATCH_PLACES, PATCH_FILTERS).permute(0, 3, 1, 2)
+    x = graph.node("Conv", graph.node("Relu", x), graph.byte_weights(weight), mix.bias)
+    return graph.node("Squeeze", x, torch.tensor([3]))
+
+
+def _block(graph: _Graph, block: Block, x: str) -> str:
+    scale, shift = _affine(block.norm)
+    y = graph.after_its_past(x, [1, CHANNELS, block.memory], axis=2)
+    y = graph.node("Conv", y, (block.taps * scale).T[:, None], shift, group=CHANNELS, dilations=[block.dilation])
+    y = graph.node("Relu", graph.pointwise(y, block.expand))
+    return graph.node("Add", x, graph.pointwise(y, block.project))
+
+
+@torch.no_grad()
+def to_onnx(network: Network, labels: Sequence[str], threshold: float) -> onnx.ModelProto:
+    network = network.cpu().requires_grad_(False)
+    graph = _Graph()
+    x = _stem(graph, network)
+    for block in network.blocks:
+        assert isinstance(block, Block)
+        x = _block(graph, block, x)
+    scale, shift = _affine(network.norm)
+    x = graph.node("Transpose", x, perm=[0, 2, 1])
+    graph.node("Add", graph.node("Mul", x, scale), shift, name="embedding")
+    logits = graph.node("Add", graph.node("MatMul", x, (network.words.weight * scale).T), network.words(shift))
+    graph.node("Softmax", logits, name="scores", axis=2)
+
+    def floats(name: str, shape: Sequence[int | str]) -> onnx.ValueInfoProto:
+        return helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
+
+    inputs = [floats("features", [1, "frames", BANDS]), *(floats(*state) for state in graph.states)]
+    outputs = [floats("scores", [1, "steps", len(labels)]), floats("embedding", [1, "steps", CHANNELS])]
+    outputs += [floats(f"next_{name}", shape) for name, shape in graph.states]
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "sayso", inputs, outputs, graph.constants),
+        producer_name="sayso",
+        opset_imports=[helper.make_opsetid("", 17)],
+        ir_version=8,
+    )
+    metadata = {"format_version": FORMAT_VERSION, "labels": labels, "front_end": FRONT_END, "threshold": threshold}
+    helper.set_model_props(model, {"sayso": json.dumps(metadata)})
+    onnx.checker.check_model(model, full_check=True)
+    return model

@@ -1,0 +1,85 @@
+"""The causal network. Tensors are (batch, time, channels), which suits a CPU's matrix kernels."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .phonemes import ALPHABET
+from .types import BANDS, FLOOR, FRAMES_PER_STEP
+
+CHANNELS = 96
+HIDDEN = 192
+TAPS = 5
+DILATIONS = (1, 1, 2, 2, 3, 4)  # Together they remember 2.1 s.
+
+PATCH = (2 * FRAMES_PER_STEP, 8)
+PATCH_STRIDE = (FRAMES_PER_STEP, 2)
+PATCH_FILTERS = 24
+PATCH_PLACES = (BANDS - PATCH[1]) // PATCH_STRIDE[1] + 1
+
+# Features are lifted so that silence is 0, which is what a stream's state starts as.
+LIFT = -math.log(FLOOR)
+CENTRE, SPREAD = 10.0, 4.0
+
+
+class Norm(nn.BatchNorm1d):
+    def forward(self, input: Tensor) -> Tensor:
+        return super().forward(input.flatten(0, 1)).view_as(input)
+
+
+class Stem(nn.Module):
+    """The same small filters at every pitch, so what one voice teaches carries over to another."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.patches = nn.Linear(math.prod(PATCH), PATCH_FILTERS)
+        self.mix = nn.Linear(PATCH_PLACES * PATCH_FILTERS, CHANNELS)
+
+    def forward(self, features: Tensor) -> Tensor:
+        padded = functional.pad(features + LIFT, (0, 0, PATCH[0] - PATCH_STRIDE[0], 0))
+        scaled = (padded - CENTRE) / SPREAD
+        patches = scaled.unfold(1, PATCH[0], PATCH_STRIDE[0]).unfold(2, PATCH[1], PATCH_STRIDE[1]).flatten(3)
+        mixed: Tensor = self.mix(self.patches(patches).relu().flatten(2))
+        return mixed
+
+
+class Block(nn.Module):
+    """Looks back in time channel by channel, then mixes the channels."""
+
+    def __init__(self, dilation: int) -> None:
+        super().__init__()
+        self.dilation = dilation
+        self.memory = (TAPS - 1) * dilation
+        self.taps = nn.Parameter(torch.randn(TAPS, CHANNELS) / TAPS**0.5)
+        self.norm = Norm(CHANNELS)
+        self.expand = nn.Linear(CHANNELS, HIDDEN)
+        self.project = nn.Linear(HIDDEN, CHANNELS)
+
+    def forward(self, x: Tensor) -> Tensor:
+        padded = functional.pad(x, (0, 0, self.memory, 0))
+        filtered = sum(padded.narrow(1, tap * self.dilation, x.shape[1]) * self.taps[tap] for tap in range(TAPS))
+        change: Tensor = self.project(self.expand(self.norm(filtered)).relu())
+        return x + change
+
+
+class Network(nn.Module):
+    def __init__(self, classes: int) -> None:
+        super().__init__()
+        self.stem = Stem()
+        self.blocks = nn.Sequential(*(Block(dilation) for dilation in DILATIONS))
+        self.norm = Norm(CHANNELS)
+        self.words = nn.Linear(CHANNELS, classes)
+        # Spelling all speech out makes the embedding tell apart words that it has never met.
+        self.phonemes = nn.Linear(CHANNELS, len(ALPHABET) + 1)
+
+    def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
+        """Gives each step's log-probabilities of the classes, and its embedding."""
+        embedding = self.norm(self.blocks(self.stem(features)))
+        return self.words(embedding).log_softmax(-1), embedding
+
+    def matrices(self) -> list[nn.Parameter]:
+        """The weights that make up nearly all of the model."""
+        layers = [layer for layer in self.blocks.modules() if isinstance(layer, nn.Linear)]
+        return [layer.weight for layer in (self.stem.mix, *layers) if isinstance(layer.weight, nn.Parameter)]

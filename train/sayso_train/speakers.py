@@ -1,0 +1,127 @@
+"""Draws the things that people say in a training scene."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .clip import Clip, clip_around
+from .corpus import Corpus
+from .types import UNKNOWN, Random, Samples, seconds
+
+_CROSSFADE = seconds(0.02)
+
+
+class Pool:
+    """Clips drawn so that a word with ten times the clips comes up only `10 ** evenness` times as often."""
+
+    def __init__(self, clips: Sequence[Clip], evenness: float) -> None:
+        self._clips = clips
+        _, words, counts = np.unique([clip.word for clip in clips], return_inverse=True, return_counts=True)
+        self._cumulative = np.cumsum(counts[words] ** (evenness - 1.0))
+
+    def __bool__(self) -> bool:
+        return bool(self._clips)
+
+    def draw(self, random: Random) -> Clip:
+        return self._clips[int(np.searchsorted(self._cumulative, random.uniform(0, self._cumulative[-1])))]
+
+
+class Speakers:
+    def __init__(self, corpus: Corpus, synthetic: Sequence[Clip], commands: Sequence[str]) -> None:
+        def pools(is_command: bool, evenness: float) -> tuple[Pool, Pool]:
+            real, made = ([c for c in clips if (c.word in commands) == is_command] for clips in (corpus.words, synthetic))
+            return Pool(real, evenness), Pool(made, 1.0)
+
+        self._commands, self._synthetic_commands = pools(True, 0.3)
+        self._others, self._synthetic_others = pools(False, 0.5)
+        self._sentences = corpus.sentences
+        self._by_speaker: dict[str, list[Clip]] = defaultdict(list)
+        for clip in corpus.words:
+            self._by_speaker[clip.speaker].append(clip)
+
+    def command(self, random: Random) -> Clip:
+        kind = random.random()
+        if kind < 0.14 and self._synthetic_commands:
+            return self._synthetic_commands.draw(random)
+        clip = self._commands.draw(random)
+        if kind < 0.22:
+            # Spliced like the made-up words below, so that a splice predicts nothing.
+            again = self._same_speaker(clip, random, [clip.word])
+            return clip_around(_splice(clip, again, random), clip.word, clip.phonemes)
+        return clip
+
+    def other_word(self, random: Random) -> Clip:
+        kind = random.random()
+        if not self._others or (kind < 0.46 and self._synthetic_others):
+            return self._synthetic_others.draw(random)
+        clip = self._others.draw(random)
+        partner = self._same_speaker(clip, random)
+        if kind > 0.88 and _never_splice_into_a_command(clip, partner):
+            first, second = (clip, partner) if random.random() < 0.5 else (partner, clip)
+            return clip_around(_splice(first, second, random), UNKNOWN)
+        return replace(clip, word=UNKNOWN)
+
+    def command_in_a_phrase(self, random: Random) -> Clip:
+        """A command with more speech hard against it, which makes it no command."""
+        command = self._commands.draw(random)
+
+        def more() -> Samples:
+            if self._sentences and random.random() < 0.35:
+                return self.excerpt(random, 0.3, 1.0).spoken
+            return self._same_speaker(command, random).spoken * np.float32(random.uniform(0.7, 1.3))
+
+        def gap(longest: float) -> Samples:
+            return np.zeros(seconds(random.uniform(0, longest)), np.float32)
+
+        side = random.random()
+        before = [more(), gap(0.12)] if side < 0.65 else []
+        after = [gap(0.08), more()] if side > 0.4 else []
+        return clip_around(np.concatenate([_fade(part) for part in (*before, command.spoken, *after)]))
+
+    def sentence(self, random: Random, room: int) -> Clip:
+        """Whole, with its phonemes, if one is found that fits in `room` samples."""
+        if not self._sentences:
+            return self.command_in_a_phrase(random)
+        clip = self._sentences[random.integers(len(self._sentences))]
+        return clip if clip.end - clip.start < room else self.excerpt(random, 1.0, 4.0)
+
+    def excerpt(self, random: Random, shortest: float, longest: float) -> Clip:
+        if not self._sentences:
+            return self.command_in_a_phrase(random)
+        # Of two sentences the longer, which holds more excerpts.
+        clip = max((self._sentences[i] for i in random.integers(len(self._sentences), size=2)), key=lambda c: c.end)
+        length = seconds(random.uniform(shortest, longest))
+        start = int(random.integers(clip.start, max(clip.end - length, clip.start + 1)))
+        return clip.excerpt(start, start + length)
+
+    def _same_speaker(self, clip: Clip, random: Random, words: Sequence[str] = ()) -> Clip:
+        clips = [other for other in self._by_speaker[clip.speaker] if not words or other.word in words]
+        return clips[random.integers(len(clips))]
+
+
+def _never_splice_into_a_command(first: Clip, second: Clip) -> bool:
+    """Half of "cat" after half of "right" is still "right": the words must differ at both ends."""
+    one, other = (clip.phonemes.replace("ˈ", "").replace("ː", "") for clip in (first, second))
+    return one[0] != other[0] and one[-1] != other[-1] and not {one[-1], other[-1]} <= set("tdkɡp")
+
+
+def _splice(first: Clip, second: Clip, random: Random) -> Samples:
+    """The start of one word and the end of another, joined inside their vowels."""
+
+    def in_vowel(samples: Samples) -> int:
+        energy = np.cumsum(samples**2)
+        return int(np.clip(np.searchsorted(energy, share * energy[-1]), _CROSSFADE, len(samples) - _CROSSFADE))
+
+    share = random.uniform(0.3, 0.6)
+    head, tail = first.spoken, second.spoken
+    head, tail = head[: in_vowel(head) + _CROSSFADE], tail[in_vowel(tail) :]
+    ramp = np.linspace(0, 1, _CROSSFADE, dtype=np.float32)
+    joint = head[-_CROSSFADE:] * np.sqrt(1 - ramp) + tail[:_CROSSFADE] * np.sqrt(ramp)
+    return np.concatenate([head[:-_CROSSFADE], joint, tail[_CROSSFADE:]])
+
+
+def _fade(samples: Samples) -> Samples:
+    edge = np.minimum(np.arange(len(samples), dtype=np.float32) / 80, 1)
+    return np.asarray(samples * edge * edge[::-1], np.float32)

@@ -1,0 +1,109 @@
+"""Measures a network on the validation speakers, and chooses its threshold there."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from . import _native
+from .acoustics import Acoustics, gain, reverberate
+from .clip import Clip
+from .corpus import Corpus
+from .network import Network
+from .types import FIRST_COMMAND, FRAMES_PER_STEP, HOP, RATE, SILENCE, UNKNOWN, Random, Samples, seconds
+
+_LEVEL = gain(-24)
+_STREAM_WORDS = 400
+# Under the product's targets, since an hour or two of validation speech holds few false alarms.
+_MOST_ALARMS_AN_HOUR = 2.0
+_MOST_WRONG = 0.012
+
+
+@dataclass(frozen=True)
+class Figures:
+    threshold: float
+    correct: float
+    wrong: float
+    alarms_an_hour: float
+    heard: dict[str, float]
+
+
+@dataclass(frozen=True)
+class _Stream:
+    features: Samples
+    labels: list[tuple[str, float]]
+
+
+class Validation:
+    def __init__(self, corpus: Corpus, labels: list[str]) -> None:
+        random = np.random.default_rng(0)
+        acoustics = Acoustics(corpus)
+        self._labels = labels
+        silences = [(SILENCE, acoustics.steady(random, RATE) * gain(random.uniform(-50, -15))) for _ in range(100)]
+        words = [(self._label_of(clip), clip.samples[:RATE] * _LEVEL) for clip in corpus.words]
+        self._truth = np.array([labels.index(label) for label, _ in words + silences])
+        self._clips = np.stack([_native.log_mel(np.pad(x, (0, seconds(1.4) - len(x)))) for _, x in words + silences])
+        self._talk = [_native.log_mel(np.pad(clip.samples * _LEVEL, (0, seconds(0.4)))) for clip in corpus.sentences]
+
+        commands = [corpus.words[i] for i in random.permutation(len(corpus.words))]
+        commands = [clip for clip in commands if clip.word in labels][:_STREAM_WORDS]
+        conditions: dict[str, Callable[[Samples], Samples]] = {
+            "noise": lambda x: x + acoustics.household(random, len(x)) * gain(-10),
+            "babble": lambda x: x + acoustics.babble(random, len(x)) * gain(-10),
+            "room": lambda x: reverberate(x, corpus.rooms[random.integers(len(corpus.rooms))]) if corpus.rooms else x,
+        }
+        self._plain = self._stream(corpus.words, lambda x: x + acoustics.steady(random, len(x)) * gain(-30), random)
+        self._hard = {name: self._stream(commands, condition, random) for name, condition in conditions.items()}
+
+    def _label_of(self, clip: Clip) -> str:
+        return clip.word if clip.word in self._labels[FIRST_COMMAND:] else UNKNOWN
+
+    def _stream(self, clips: Sequence[Clip], condition: Callable[[Samples], Samples], random: Random) -> _Stream:
+        clips = [clips[i] for i in random.permutation(len(clips))]
+        slots = (np.pad(clip.samples[:RATE], (seconds(0.4), seconds(1.6)))[: seconds(2)] for clip in clips)
+        features = np.concatenate([_native.log_mel(condition(slot) * _LEVEL) for slot in slots])
+        return _Stream(features, [(self._label_of(clip), 2 * index + 0.4) for index, clip in enumerate(clips)])
+
+    def accuracies(self, network: Network) -> dict[str, float]:
+        """Top-one accuracy of each class."""
+        scores = (clip for batch in np.array_split(self._clips, 16) for clip in scores_of(network, batch))
+        right = np.array([_native.top_one(self._labels, clip) for clip in scores]) == self._truth
+        return {self._labels[index]: float(right[self._truth == index].mean()) for index in np.unique(self._truth)}
+
+    def curve(self, network: Network) -> list[Figures]:
+        """The figures at rising thresholds."""
+        talk = [scores_of(network, features[None])[0] for features in self._talk]
+        hours = sum(map(len, self._talk)) * HOP / RATE / 3600
+        streams = {"plain": self._plain} | self._hard
+        scores = {name: scores_of(network, stream.features[None])[0] for name, stream in streams.items()}
+
+        def at(threshold: float) -> Figures:
+            def score(name: str) -> tuple[float, float, float]:
+                return _native.command_score(streams[name].labels, _native.detect(self._labels, scores[name], threshold))
+
+            alarms = sum(len(_native.detect(self._labels, sentence, threshold)) for sentence in talk)
+            correct, wrong, _ = score("plain")
+            heard = {name: round(score(name)[0], 3) for name in self._hard}
+            return Figures(threshold, round(correct, 4), round(wrong, 4), round(alarms / (hours or 1), 1), heard)
+
+        return [at(percent / 100) for percent in range(40, 100, 5)]
+
+    def operating_point(self, network: Network) -> Figures:
+        """The most sensitive threshold that is still quiet."""
+        curve = self.curve(network)
+        quiet = (point for point in curve if point.alarms_an_hour <= _MOST_ALARMS_AN_HOUR and point.wrong <= _MOST_WRONG)
+        return next(quiet, curve[-1])
+
+    def report(self, network: Network) -> str:
+        accuracies = self.accuracies(network)
+        classes = " ".join(f"{label} {accuracy:.1%}" for label, accuracy in accuracies.items())
+        return f"top-one {np.mean(list(accuracies.values())):.2%} ({classes}); {self.operating_point(network)}"
+
+
+@torch.no_grad()
+def scores_of(network: Network, features: Samples) -> Samples:
+    """Each step's probabilities, for (clips, frames, bands)."""
+    whole_steps = features[:, : features.shape[1] // FRAMES_PER_STEP * FRAMES_PER_STEP]
+    scores, _ = network.eval()(torch.from_numpy(whole_steps).to(next(network.parameters()).device))
+    return np.asarray(scores.exp().cpu())

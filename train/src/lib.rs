@@ -1,0 +1,78 @@
+//! Gives training the very reader, front end, split, detector and metrics that the product runs.
+
+#[pyo3::pymodule]
+mod _native {
+    use std::fs::File;
+    use std::io::Cursor;
+    use std::path::PathBuf;
+    use std::time::Duration;
+
+    use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
+    use pyo3::exceptions::PyValueError;
+    use pyo3::prelude::*;
+    use sayso_audio::{Error, Reader, SampleRate, Sound, Source, opus};
+    use sayso_campaign::Split;
+    use sayso_kws::metrics::{Event, StreamScore};
+    use sayso_kws::{BANDS, Classes, Detector, FrontEnd};
+
+    fn decode(source: impl Source + 'static) -> Result<Vec<f32>, Error> {
+        Ok(Reader::open(source, SampleRate::SPEECH)?.read_all(Duration::MAX)?.samples)
+    }
+
+    fn value_error(error: impl ToString) -> PyErr {
+        PyValueError::new_err(error.to_string())
+    }
+
+    #[pyfunction]
+    fn read(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyArray1<f32>>> {
+        let samples = py.detach(|| decode(File::open(&path)?));
+        let samples = samples.map_err(|error| value_error(format!("{}: {error}", path.display())))?;
+        Ok(PyArray1::from_vec(py, samples))
+    }
+
+    #[pyfunction]
+    fn through_opus<'py>(samples: PyReadonlyArray1<'py, f32>, bit_rate: i32) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let sound = Sound { rate: SampleRate::SPEECH, samples: samples.to_vec()? };
+        let decoded = samples.py().detach(|| decode(Cursor::new(opus::encode(&sound, bit_rate))));
+        Ok(PyArray1::from_vec(samples.py(), decoded.map_err(value_error)?))
+    }
+
+    #[pyfunction]
+    fn log_mel<'py>(samples: PyReadonlyArray1<'py, f32>) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        let mut frames = Vec::new();
+        FrontEnd::new().push(samples.as_slice()?, &mut frames);
+        let shape = [frames.len(), BANDS];
+        PyArray1::from_vec(samples.py(), frames.into_flattened()).reshape(shape)
+    }
+
+    #[pyfunction]
+    fn front_end_settings() -> PyResult<String> {
+        serde_json::to_string(&FrontEnd::SETTINGS).map_err(value_error)
+    }
+
+    #[pyfunction]
+    fn split_of(file_name: &str) -> &'static str {
+        Split::of(file_name).name()
+    }
+
+    #[pyfunction]
+    fn top_one(labels: Vec<String>, scores: PyReadonlyArray2<f32>) -> PyResult<usize> {
+        Ok(Classes::try_from(labels).map_err(value_error)?.top_one(scores.as_slice()?).class)
+    }
+
+    #[pyfunction]
+    fn detect(labels: Vec<String>, scores: PyReadonlyArray2<f32>, threshold: f32) -> PyResult<Vec<(String, f64)>> {
+        let classes = Classes::try_from(labels).map_err(value_error)?;
+        let detections = Detector::new(&classes, threshold).detect(scores.as_slice()?);
+        Ok(detections.iter().map(|found| (classes.labels()[found.class].clone(), found.time.as_secs_f64())).collect())
+    }
+
+    #[pyfunction]
+    fn command_score(labels: Vec<(String, f64)>, detections: Vec<(String, f64)>) -> (f64, f64, f64) {
+        let events = |timed: Vec<(String, f64)>| -> Vec<Event> {
+            timed.into_iter().map(|(word, seconds)| Event { word, time: Duration::from_secs_f64(seconds) }).collect()
+        };
+        let score = StreamScore::commands(&events(labels), &events(detections));
+        (score.share(score.correct), score.share(score.wrong), score.share(score.false_positives))
+    }
+}
