@@ -1,0 +1,75 @@
+//! The recognizer for browsers: `sayso-kws` behind wasm-bindgen. It knows no page and no microphone.
+
+use sayso_kws::{Detection, Model, Pace};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const DETECTION: &str = "export type Detection = { word: string, timeMs: number, score: number };";
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Heard<'a> {
+    word: &'a str,
+    time_ms: f64,
+    score: f32,
+}
+
+#[wasm_bindgen]
+pub struct Spotter {
+    model: Model,
+    spotter: sayso_kws::Spotter,
+}
+
+#[wasm_bindgen]
+impl Spotter {
+    /// A `live` spotter answers after each 40 ms; the other kind is quicker on recordings.
+    #[wasm_bindgen(constructor)]
+    pub fn new(onnx: &[u8], live: bool) -> Result<Spotter, JsError> {
+        let model = Model::load(onnx, if live { Pace::Live } else { Pace::Bulk })?;
+        Ok(Self { spotter: sayso_kws::Spotter::new(&model)?, model })
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn words(&self) -> Vec<String> {
+        self.model.classes().commands().to_vec()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn threshold(&self) -> f32 {
+        self.spotter.detector.threshold
+    }
+
+    #[wasm_bindgen(setter)]
+    pub fn set_threshold(&mut self, threshold: f32) {
+        self.spotter.detector.threshold = threshold;
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Detection[]")]
+    pub fn push(&mut self, samples: &[f32], sample_rate: u32) -> Result<JsValue, JsError> {
+        let detections = self.spotter.push(samples, sample_rate.try_into()?)?;
+        self.describe(&detections)
+    }
+
+    /// Ends the stream, gives a command that it ended on, and is then as new.
+    #[wasm_bindgen(unchecked_return_type = "Detection[]")]
+    pub fn finish(&mut self) -> Result<JsValue, JsError> {
+        let detections = self.spotter.finish()?;
+        self.describe(&detections)
+    }
+
+    /// The log-mel frames that the last `push` made, one after another.
+    pub fn frames(&self) -> Vec<f32> {
+        self.spotter.scorer.fresh_frames().as_flattened().to_vec()
+    }
+
+    fn describe(&self, detections: &[Detection]) -> Result<JsValue, JsError> {
+        let labels = self.model.classes().labels();
+        let heard = |found: &Detection| Heard {
+            word: &labels[found.class],
+            time_ms: found.time.as_millis() as f64,
+            score: found.score,
+        };
+        Ok(serde_wasm_bindgen::to_value(&detections.iter().map(heard).collect::<Vec<_>>())?)
+    }
+}

@@ -31,7 +31,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--cache", type=Path, required=True, help="keeps synthetic speech and checkpoints")
     parser.add_argument("--extras", type=Path, help="a folder with speech/, noise/ and rooms/")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=600, help="each is about an hour of fresh scenes")
+    parser.add_argument("--rounds", type=int, default=760, help="each is about an hour of fresh scenes")
     parser.add_argument("--cores", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--real-only", action="store_true", help="synthesise no speech")
     parser.add_argument("--reference", type=Path, help="also write PyTorch's scores for a test signal here")

@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 from . import _native
 from .types import HOP, Samples
 
-_WORD_RANGE = 10 ** (-27 / 10)
-_LONGEST_GAP_FRAMES = 16
-_LEAST_CONTRAST = 10 ** (12 / 10)
+_WORD_RANGE = 10 ** (-26 / 10)
+_RUMBLE_BANDS = 2
+_LONGEST_GAP_FRAMES = 14
+_PAUSE_KEPT = 10 * HOP
+_LEAST_CONTRAST = 10 ** (9 / 10)
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Clip:
     word: str = ""
     phonemes: str = ""
     speaker: str = ""
+    text: str = ""
+    """A sentence's words."""
+    phrases: tuple[tuple[int, int], ...] = ()
+    """Where a sentence's stretches between pauses start and end."""
 
     @property
     def samples(self) -> Samples:
@@ -33,9 +39,15 @@ class Clip:
     def spoken(self) -> Samples:
         return self.samples[self.start : self.end]
 
+    def says(self, word: str) -> bool:
+        return f" {word.lower()} " in f" {self.text.lower()} "
+
     def excerpt(self, start: int, end: int) -> "Clip":
-        pcm = self.pcm[start:end]
-        return replace(self, pcm=pcm, start=0, end=len(pcm), phonemes="")
+        """With a little of the pause at either edge, where there is one."""
+        before = min(start, _PAUSE_KEPT) if any(start == phrase[0] for phrase in self.phrases) else 0
+        after = _PAUSE_KEPT if any(end == phrase[1] for phrase in self.phrases) else 0
+        pcm = self.pcm[start - before : end + after]
+        return replace(self, pcm=pcm, start=before, end=min(before + end - start, len(pcm)), phonemes="")
 
 
 def rms(samples: Samples) -> float:
@@ -44,25 +56,25 @@ def rms(samples: Samples) -> float:
 
 def clip_of(samples: Samples, word: str = "", phonemes: str = "", speaker: str = "") -> Clip | None:
     """Finds the speech; `None` if nothing stands out. Without a `word`, it may have long pauses."""
-    power = np.exp(_native.log_mel(samples))
+    power = np.exp(_native.log_mel(samples))[:, _RUMBLE_BANDS:]
     if len(power) < 10:
         return None
-    room = np.percentile(power, 10, axis=0)
-    energy = np.convolve(np.maximum(power - 4 * room, 0).sum(axis=1), np.ones(3) / 3, "same")
+    # A room's noise wavers, so it is averaged over the quietest frames and not read off one.
+    room = power[np.argsort(power.sum(axis=1))[: len(power) // 4]].mean(axis=0)
+    energy = np.convolve(np.maximum(power - 3 * room, 0).sum(axis=1), np.ones(3) / 3, "same")
     if energy.max() < room.sum() * _LEAST_CONTRAST:
         return None
-    loud = np.flatnonzero(energy > max(energy.max() * _WORD_RANGE, room.sum() * 1.5))
+    loud = np.flatnonzero(energy > max(energy.max() * _WORD_RANGE, room.sum() * 2))
+    runs = np.split(loud, np.flatnonzero(np.diff(loud) > _LONGEST_GAP_FRAMES) + 1)
     if word:
-        runs = np.split(loud, np.flatnonzero(np.diff(loud) > _LONGEST_GAP_FRAMES) + 1)
-        loud = max(runs, key=lambda run: energy[run].sum())
-    start, end = max(int(loud[0]) - 1, 0) * HOP, int(loud[-1]) * HOP
+        runs = [max(runs, key=lambda run: energy[run].sum())]
+    phrases = tuple((max(int(run[0]) - 1, 0) * HOP, int(run[-1]) * HOP) for run in runs)
+    start, end = phrases[0][0], phrases[-1][1]
     if end - start < 8 * HOP:
         return None
-    scaled = samples * np.float32(32_000 / np.abs(samples).max())
-    return Clip(scaled.astype(np.int16), start, end, rms(scaled[start:end]), word, phonemes, speaker)
+    return replace(clip_around(samples, start, end), word=word, phonemes=phonemes, speaker=speaker, phrases=phrases)
 
 
-def clip_around(speech: Samples, word: str = "", phonemes: str = "") -> Clip:
-    """For speech that we put together ourselves, and so has no silence around it."""
-    scaled = speech * np.float32(32_000 / (np.abs(speech).max() + 1e-9))
-    return Clip(scaled.astype(np.int16), 0, len(speech), rms(scaled), word, phonemes)
+def clip_around(samples: Samples, start: int, end: int) -> Clip:
+    scaled = samples * np.float32(32_000 / (np.abs(samples).max() + 1e-9))
+    return Clip(scaled.astype(np.int16), start, end, rms(scaled[start:end]))

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -56,7 +56,8 @@ class Sources:
             return clip_of(_native.read(file), name, phonemes[name], file.name.split("_nohash_")[0])
 
         def sentence(file: Path) -> Clip | None:
-            return clip_of(_native.read(file), "", phonemes[transcripts[file]])
+            clip = clip_of(_native.read(file), "", phonemes[transcripts[file]])
+            return clip and replace(clip, text=transcripts[file])
 
         files, transcripts = self.word_files(split), self.transcripts(split)
         # espeak is not thread-safe.
@@ -81,7 +82,9 @@ def read_takes(takes: Sequence[Take], folder: Path) -> list[Clip]:
             samples = _native.through_opus(samples, 16_000)
         return clip_of(samples, take.label, take.phonemes, take.voice)
 
-    return _clips("synthetic words", read, takes)
+    clips = _clips("synthetic words", read, takes)
+    # Each of Kokoro's takes has a speaker of its own, and so is worth three of Piper's.
+    return clips + 2 * [clip for clip in clips if clip.speaker == "kokoro"]
 
 
 def _audio_in(folder: Path) -> list[Path]:

@@ -29,7 +29,6 @@ class Schedule:
     rounds: int
     workers: int
     """Processes that stage scenes beside the one that trains."""
-    compiled: bool = True
 
     def rate_at(self, progress: float) -> float:
         return min(progress / 0.01 + 0.05, 1, (1 - progress) / 0.7 + 0.01)
@@ -60,11 +59,9 @@ def fit(network: Network, stage: Stage, schedule: Schedule, checkpoint: Path, re
         for name, part in parts.items():
             part.load_state_dict(saved[name])
 
-    forward = torch.compile(network) if schedule.compiled else network
-
     def step(scenes: Sequence[Scene]) -> tuple[Tensor, Tensor]:
         features = colour(torch.from_numpy(np.stack([scene.features for scene in scenes])).to(device))
-        loss, alarms = scene_loss(network, *forward(features), scenes)
+        loss, alarms = scene_loss(network, *network(features), scenes)
         network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
@@ -96,5 +93,5 @@ def fit(network: Network, stage: Stage, schedule: Schedule, checkpoint: Path, re
         unfinished = checkpoint.with_suffix(".part")
         torch.save({"done": index + 1, "hard": hard} | {name: part.state_dict() for name, part in parts.items()}, unfinished)
         unfinished.replace(checkpoint)
-        if (index + 1) % 40 == 0:
+        if (index + 1) % 60 == 0:
             progress.write(f"round {index + 1}: {report()}")

@@ -1,6 +1,7 @@
 """The causal network. Tensors are (batch, time, channels), which suits a CPU's matrix kernels."""
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -40,9 +41,33 @@ class Stem(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         padded = functional.pad(features + LIFT, (0, 0, PATCH[0] - PATCH_STRIDE[0], 0))
         scaled = (padded - CENTRE) / SPREAD
-        patches = scaled.unfold(1, PATCH[0], PATCH_STRIDE[0]).unfold(2, PATCH[1], PATCH_STRIDE[1]).flatten(3)
-        mixed: Tensor = self.mix(self.patches(patches).relu().flatten(2))
+        patches = scaled.unfold(1, PATCH[0], PATCH_STRIDE[0]).unfold(2, PATCH[1], PATCH_STRIDE[1])
+        filtered = self.patches(patches.reshape(-1, math.prod(PATCH))).relu_()
+        mixed: Tensor = self.mix(filtered.view(*patches.shape[:2], -1))
         return mixed
+
+
+class _Filter(torch.autograd.Function):
+    """A causal depthwise convolution. On a CPU, PyTorch's own takes longer than all the rest."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, taps: Tensor, dilation: int) -> Tensor:
+        ctx.save_for_backward(x, taps)
+        ctx.delays = [(tap, delay) for tap in range(TAPS - 1) if (delay := (TAPS - 1 - tap) * dilation) < x.shape[1]]
+        y = x * taps[-1]
+        for tap, delay in ctx.delays:
+            y[:, delay:].addcmul_(x[:, :-delay], taps[tap])
+        return y
+
+    @staticmethod
+    def backward(ctx: Any, y_grad: Tensor) -> tuple[Tensor, Tensor, None]:
+        x, taps = ctx.saved_tensors
+        x_grad, taps_grad = y_grad * taps[-1], torch.zeros_like(taps)
+        taps_grad[-1] = (y_grad * x).sum((0, 1))
+        for tap, delay in ctx.delays:
+            x_grad[:, :-delay].addcmul_(y_grad[:, delay:], taps[tap])
+            taps_grad[tap] = (y_grad[:, delay:] * x[:, :-delay]).sum((0, 1))
+        return x_grad, taps_grad, None
 
 
 class Block(nn.Module):
@@ -58,10 +83,9 @@ class Block(nn.Module):
         self.project = nn.Linear(HIDDEN, CHANNELS)
 
     def forward(self, x: Tensor) -> Tensor:
-        padded = functional.pad(x, (0, 0, self.memory, 0))
-        filtered = sum(padded.narrow(1, tap * self.dilation, x.shape[1]) * self.taps[tap] for tap in range(TAPS))
-        change: Tensor = self.project(self.expand(self.norm(filtered)).relu())
-        return x + change
+        filtered = self.norm(_Filter.apply(x, self.taps, self.dilation))  # type: ignore[no-untyped-call]
+        change: Tensor = self.project(self.expand(filtered.flatten(0, 1)).relu_())
+        return x + change.view_as(x)
 
 
 class Network(nn.Module):

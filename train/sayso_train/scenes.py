@@ -94,14 +94,14 @@ class Stage:
 
     def _utterance(self, random: Random, room: int) -> Clip:
         kind = random.random()
-        if kind < 0.47:
+        if kind < 0.46:
             return self._speakers.command(random)
-        if kind < 0.79:
+        if kind < 0.77:
             return self._speakers.other_word(random)
-        if kind < 0.84:
+        if kind < 0.81:
             return self._speakers.command_in_a_phrase(random)
         if kind < 0.91:
-            return self._speakers.excerpt(random, 0.35, 1.1)
+            return self._speakers.fragment(random)
         return self._speakers.sentence(random, room)
 
     def _interrupt(self, dry: Samples, random: Random) -> int:
@@ -115,12 +115,12 @@ class Stage:
 def _add(dry: Samples, clip: Clip, start: int, random: Random) -> None:
     """Mixes the clip in with its speech at `start`, and with some or all of its own silence."""
     whole = random.random() < 0.5
-    before, after = (seconds(1),) * 2 if whole else (seconds(time) for time in random.uniform(0.05, 0.35, 2))
+    before, after = (seconds(1),) * 2 if whole else (seconds(time) for time in random.uniform(0.15, 0.4, 2))
     before = min(before, clip.start, start)
     samples = clip.samples[clip.start - before : clip.end + after] * gain(random.uniform(-4, 4))
     if not whole:
-        ramp = np.linspace(0, 1, seconds(0.015), dtype=np.float32)
-        samples[: len(ramp)] *= ramp
-        samples[-len(ramp) :] *= ramp[::-1]
+        ramp = np.linspace(0, 1, seconds(0.01), dtype=np.float32)
+        samples[: len(ramp)] *= ramp[: len(samples)]
+        samples[::-1][: len(ramp)] *= ramp[: len(samples)]
     place = dry[start - before :][: len(samples)]
     place += samples[: len(place)]

@@ -37,6 +37,14 @@ class Speakers:
         self._commands, self._synthetic_commands = pools(True, 0.3)
         self._others, self._synthetic_others = pools(False, 0.5)
         self._sentences = corpus.sentences
+        # A fragment of any other sentence could be a real "no".
+        self._without_commands = [clip for clip in corpus.sentences if not any(map(clip.says, [*commands, "know"]))]
+        self._short_phrases = [
+            clip.excerpt(start, end)
+            for clip in self._without_commands
+            for start, end in clip.phrases
+            if seconds(0.15) < end - start < seconds(0.9)
+        ]
         self._by_speaker: dict[str, list[Clip]] = defaultdict(list)
         for clip in corpus.words:
             self._by_speaker[clip.speaker].append(clip)
@@ -49,7 +57,7 @@ class Speakers:
         if kind < 0.22:
             # Spliced like the made-up words below, so that a splice predicts nothing.
             again = self._same_speaker(clip, random, [clip.word])
-            return clip_around(_splice(clip, again, random), clip.word, clip.phonemes)
+            return replace(_splice(clip, again, random), word=clip.word, phonemes=clip.phonemes)
         return clip
 
     def other_word(self, random: Random) -> Clip:
@@ -60,7 +68,7 @@ class Speakers:
         partner = self._same_speaker(clip, random)
         if kind > 0.88 and _never_splice_into_a_command(clip, partner):
             first, second = (clip, partner) if random.random() < 0.5 else (partner, clip)
-            return clip_around(_splice(first, second, random), UNKNOWN)
+            return replace(_splice(first, second, random), word=UNKNOWN)
         return replace(clip, word=UNKNOWN)
 
     def command_in_a_phrase(self, random: Random) -> Clip:
@@ -68,8 +76,8 @@ class Speakers:
         command = self._commands.draw(random)
 
         def more() -> Samples:
-            if self._sentences and random.random() < 0.35:
-                return self.excerpt(random, 0.3, 1.0).spoken
+            if self._short_phrases and random.random() < 0.35:
+                return self.fragment(random).spoken
             return self._same_speaker(command, random).spoken * np.float32(random.uniform(0.7, 1.3))
 
         def gap(longest: float) -> Samples:
@@ -78,27 +86,36 @@ class Speakers:
         side = random.random()
         before = [more(), gap(0.12)] if side < 0.65 else []
         after = [gap(0.08), more()] if side > 0.4 else []
-        return clip_around(np.concatenate([_fade(part) for part in (*before, command.spoken, *after)]))
+        phrase = np.concatenate([_fade(part) for part in (*before, command.spoken, *after)])
+        return clip_around(phrase, 0, len(phrase))
 
     def sentence(self, random: Random, room: int) -> Clip:
-        """Whole, with its phonemes, if one is found that fits in `room` samples."""
+        """Whole, with its phonemes, if it fits in `room` samples."""
         if not self._sentences:
             return self.command_in_a_phrase(random)
         clip = self._sentences[random.integers(len(self._sentences))]
-        return clip if clip.end - clip.start < room else self.excerpt(random, 1.0, 4.0)
+        return clip if clip.end - clip.start < room else _excerpt(clip, seconds(random.uniform(1.2, 4)), random)
 
-    def excerpt(self, random: Random, shortest: float, longest: float) -> Clip:
-        if not self._sentences:
+    def fragment(self, random: Random) -> Clip:
+        """A word or two of read speech, as if said alone."""
+        if not self._short_phrases:
             return self.command_in_a_phrase(random)
-        # Of two sentences the longer, which holds more excerpts.
-        clip = max((self._sentences[i] for i in random.integers(len(self._sentences), size=2)), key=lambda c: c.end)
-        length = seconds(random.uniform(shortest, longest))
-        start = int(random.integers(clip.start, max(clip.end - length, clip.start + 1)))
-        return clip.excerpt(start, start + length)
+        if random.random() < 0.4:
+            return self._short_phrases[random.integers(len(self._short_phrases))]
+        clip = self._without_commands[random.integers(len(self._without_commands))]
+        return _excerpt(clip, seconds(random.uniform(0.3, 1.0)), random)
 
     def _same_speaker(self, clip: Clip, random: Random, words: Sequence[str] = ()) -> Clip:
         clips = [other for other in self._by_speaker[clip.speaker] if not words or other.word in words]
         return clips[random.integers(len(clips))]
+
+
+def _excerpt(clip: Clip, length: int, random: Random) -> Clip:
+    """Often up to a pause or on from one, since that is where speech is taken for a command."""
+    first, last = clip.phrases[random.integers(len(clip.phrases))]
+    anywhere = int(random.integers(clip.start, max(clip.end - length, clip.start + 1)))
+    start = [first, max(last - length, 0), anywhere][random.integers(3)]
+    return clip.excerpt(start, min(start + length, clip.end))
 
 
 def _never_splice_into_a_command(first: Clip, second: Clip) -> bool:
@@ -107,19 +124,19 @@ def _never_splice_into_a_command(first: Clip, second: Clip) -> bool:
     return one[0] != other[0] and one[-1] != other[-1] and not {one[-1], other[-1]} <= set("tdkɡp")
 
 
-def _splice(first: Clip, second: Clip, random: Random) -> Samples:
+def _splice(first: Clip, second: Clip, random: Random) -> Clip:
     """The start of one word and the end of another, joined inside their vowels."""
-
-    def in_vowel(samples: Samples) -> int:
-        energy = np.cumsum(samples**2)
-        return int(np.clip(np.searchsorted(energy, share * energy[-1]), _CROSSFADE, len(samples) - _CROSSFADE))
-
     share = random.uniform(0.3, 0.6)
-    head, tail = first.spoken, second.spoken
-    head, tail = head[: in_vowel(head) + _CROSSFADE], tail[in_vowel(tail) :]
+
+    def in_vowel(clip: Clip) -> int:
+        energy = np.cumsum(clip.spoken[:-_CROSSFADE] ** 2)
+        return clip.start + int(np.searchsorted(energy, share * energy[-1]))
+
+    leave, enter = in_vowel(first), in_vowel(second)
+    head, tail = first.samples[: leave + _CROSSFADE], second.samples[enter:]
     ramp = np.linspace(0, 1, _CROSSFADE, dtype=np.float32)
-    joint = head[-_CROSSFADE:] * np.sqrt(1 - ramp) + tail[:_CROSSFADE] * np.sqrt(ramp)
-    return np.concatenate([head[:-_CROSSFADE], joint, tail[_CROSSFADE:]])
+    joint = head[leave:] * np.sqrt(1 - ramp) + tail[:_CROSSFADE] * np.sqrt(ramp)
+    return clip_around(np.concatenate([head[:leave], joint, tail[_CROSSFADE:]]), first.start, leave + second.end - enter)
 
 
 def _fade(samples: Samples) -> Samples:

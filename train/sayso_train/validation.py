@@ -15,8 +15,9 @@ from .types import FIRST_COMMAND, FRAMES_PER_STEP, HOP, RATE, SILENCE, UNKNOWN, 
 
 _LEVEL = gain(-24)
 _STREAM_WORDS = 400
-# Under the product's targets, since an hour or two of validation speech holds few false alarms.
-_MOST_ALARMS_AN_HOUR = 2.0
+# Read dialogue has lines like "Yes.", which no threshold can tell from a command; so the alarms
+# that count here are those for words that the sentence does not contain.
+_MOST_UNSAID_AN_HOUR = 0.8
 _MOST_WRONG = 0.012
 
 
@@ -26,6 +27,7 @@ class Figures:
     correct: float
     wrong: float
     alarms_an_hour: float
+    unsaid_an_hour: float
     heard: dict[str, float]
 
 
@@ -44,6 +46,7 @@ class Validation:
         words = [(self._label_of(clip), clip.samples[:RATE] * _LEVEL) for clip in corpus.words]
         self._truth = np.array([labels.index(label) for label, _ in words + silences])
         self._clips = np.stack([_native.log_mel(np.pad(x, (0, seconds(1.4) - len(x)))) for _, x in words + silences])
+        self._sentences = corpus.sentences
         self._talk = [_native.log_mel(np.pad(clip.samples * _LEVEL, (0, seconds(0.4)))) for clip in corpus.sentences]
 
         commands = [corpus.words[i] for i in random.permutation(len(corpus.words))]
@@ -82,17 +85,22 @@ class Validation:
             def score(name: str) -> tuple[float, float, float]:
                 return _native.command_score(streams[name].labels, _native.detect(self._labels, scores[name], threshold))
 
-            alarms = sum(len(_native.detect(self._labels, sentence, threshold)) for sentence in talk)
+            was_said = [
+                sentence.says(word)
+                for sentence, steps in zip(self._sentences, talk, strict=True)
+                for word, _ in _native.detect(self._labels, steps, threshold)
+            ]
+            alarms, unsaid = (round(count / (hours or 1), 1) for count in (len(was_said), was_said.count(False)))
             correct, wrong, _ = score("plain")
             heard = {name: round(score(name)[0], 3) for name in self._hard}
-            return Figures(threshold, round(correct, 4), round(wrong, 4), round(alarms / (hours or 1), 1), heard)
+            return Figures(threshold, round(correct, 4), round(wrong, 4), alarms, unsaid, heard)
 
         return [at(percent / 100) for percent in range(40, 100, 5)]
 
     def operating_point(self, network: Network) -> Figures:
         """The most sensitive threshold that is still quiet."""
         curve = self.curve(network)
-        quiet = (point for point in curve if point.alarms_an_hour <= _MOST_ALARMS_AN_HOUR and point.wrong <= _MOST_WRONG)
+        quiet = (point for point in curve if point.unsaid_an_hour <= _MOST_UNSAID_AN_HOUR and point.wrong <= _MOST_WRONG)
         return next(quiet, curve[-1])
 
     def report(self, network: Network) -> str:

@@ -13,7 +13,7 @@ mod _native {
     use sayso_audio::{Error, Reader, SampleRate, Sound, Source, opus};
     use sayso_campaign::Split;
     use sayso_kws::metrics::{Event, StreamScore};
-    use sayso_kws::{BANDS, Classes, Detector, FrontEnd};
+    use sayso_kws::{BANDS, Classes, Detector, FrontEnd, Pool};
 
     fn decode(source: impl Source + 'static) -> Result<Vec<f32>, Error> {
         Ok(Reader::open(source, SampleRate::SPEECH)?.read_all(Duration::MAX)?.samples)
@@ -57,13 +57,13 @@ mod _native {
 
     #[pyfunction]
     fn top_one(labels: Vec<String>, scores: PyReadonlyArray2<f32>) -> PyResult<usize> {
-        Ok(Classes::try_from(labels).map_err(value_error)?.top_one(scores.as_slice()?).class)
+        Ok(Pool::of(&Classes::try_from(labels).map_err(value_error)?, scores.as_slice()?).top_one().class)
     }
 
     #[pyfunction]
     fn detect(labels: Vec<String>, scores: PyReadonlyArray2<f32>, threshold: f32) -> PyResult<Vec<(String, f64)>> {
         let classes = Classes::try_from(labels).map_err(value_error)?;
-        let detections = Detector::new(&classes, threshold).detect(scores.as_slice()?);
+        let detections = Detector::new(&classes, threshold).push(scores.as_slice()?);
         Ok(detections.iter().map(|found| (classes.labels()[found.class].clone(), found.time.as_secs_f64())).collect())
     }
 

@@ -5,6 +5,7 @@ use sha1::{Digest, Sha1};
 
 /// Eight hex digits: the only name that a volunteer has, in the database and in a dataset.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
 pub struct SpeakerId(String);
 
 impl SpeakerId {
@@ -16,6 +17,14 @@ impl SpeakerId {
 impl From<u32> for SpeakerId {
     fn from(number: u32) -> Self {
         Self(format!("{number:08x}"))
+    }
+}
+
+impl TryFrom<String> for SpeakerId {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(digits: String) -> Result<Self, Self::Error> {
+        u32::from_str_radix(&digits, 16).map(Self::from)
     }
 }
 

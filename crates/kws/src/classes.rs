@@ -3,9 +3,6 @@ use serde::{Deserialize, Serialize};
 pub const SILENCE: &str = "_silence_";
 pub const UNKNOWN: &str = "_unknown_";
 
-/// A clip is silence when all the words together never reach this score. Chosen on validation clips.
-const LEAST_SPEECH: f32 = 0.1;
-
 /// A model's labels, in the order of its scores: silence, unknown, and then the commands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>")]
@@ -28,29 +25,6 @@ impl Classes {
 
     pub fn commands(&self) -> &[String] {
         &self.0[Self::FIRST_COMMAND..]
-    }
-
-    /// One score per class, summing to 1, for a clip whose steps scored `steps`. The model names a
-    /// word just after it ends and says "silence" at all other times, so only the peak counts.
-    pub fn pool(&self, steps: &[f32]) -> Vec<f32> {
-        let mut pooled = vec![0.0; self.0.len()];
-        let mut speech = 0.0f32;
-        for step in steps.chunks(self.0.len()) {
-            let wordiness = 1.0 - step[Self::SILENCE];
-            speech = speech.max(wordiness);
-            pooled.iter_mut().zip(step).for_each(|(sum, score)| *sum += score * wordiness);
-        }
-        let words = &mut pooled[Self::UNKNOWN..];
-        let total = words.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-        let odds = speech * (1.0 - LEAST_SPEECH);
-        let is_word = odds / (odds + (1.0 - speech) * LEAST_SPEECH);
-        words.iter_mut().for_each(|score| *score *= is_word / total);
-        pooled[Self::SILENCE] = 1.0 - is_word;
-        pooled
-    }
-
-    pub fn top_one(&self, steps: &[f32]) -> Guess {
-        Guess::best(self.pool(steps))
     }
 }
 

@@ -32,8 +32,18 @@ impl Detector {
         Self { threshold, previous: vec![0.0; classes.labels().len()], now: Duration::ZERO, held: None }
     }
 
-    /// Takes the scores of the next step.
-    pub fn push(&mut self, scores: &[f32]) -> Option<Detection> {
+    /// Takes the next rows of scores, and gives what fires in them.
+    pub fn push(&mut self, steps: &[f32]) -> Vec<Detection> {
+        steps.chunks(self.previous.len()).filter_map(|scores| self.step(scores)).collect()
+    }
+
+    pub fn reset(&mut self) {
+        self.previous.fill(0.0);
+        self.now = Duration::ZERO;
+        self.held = None;
+    }
+
+    fn step(&mut self, scores: &[f32]) -> Option<Detection> {
         self.now += STEP;
         // A one-step spike is not a word.
         let smoothed = |class: usize| (scores[class] + self.previous[class]) / 2.0;
@@ -43,12 +53,9 @@ impl Detector {
         if self.held.is_some() || score < self.threshold {
             return None;
         }
-        self.held = Some(Detection { class: Classes::FIRST_COMMAND + class, time: self.now, score });
+        // The smoothed score has only just crossed the threshold, so the newest says more.
+        let class = Classes::FIRST_COMMAND + class;
+        self.held = Some(Detection { class, time: self.now, score: score.max(scores[class]) });
         self.held
-    }
-
-    /// Everything that fires in a whole recording's scores.
-    pub fn detect(mut self, steps: &[f32]) -> Vec<Detection> {
-        steps.chunks(self.previous.len()).filter_map(|scores| self.push(scores)).collect()
     }
 }

@@ -13,6 +13,7 @@ pub mod metrics;
 #[cfg(feature = "model")]
 mod model;
 mod paper_detector;
+mod pool;
 #[cfg(feature = "model")]
 mod spotter;
 
@@ -22,5 +23,6 @@ pub use front_end::{BANDS, Frame, FrontEnd, FrontEndSettings};
 #[cfg(feature = "model")]
 pub use model::{Model, ModelError, Pace};
 pub use paper_detector::PaperDetector;
+pub use pool::Pool;
 #[cfg(feature = "model")]
 pub use spotter::{Scorer, Spotter};

@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::{Classes, Detection, Guess, STEP};
+use crate::{Classes, Detection, Guess, Pool, STEP};
 
 // The settings of TensorFlow's `RecognizeCommands`, as the paper used it.
 const AVERAGED: Duration = Duration::from_millis(500);
@@ -34,7 +34,7 @@ impl PaperDetector {
 
     fn push(&mut self, window: &[f32]) -> Option<Detection> {
         self.now += STEP;
-        self.results.push_back(self.classes.pool(window));
+        self.results.push_back(Pool::of(&self.classes, window).scores());
         if STEP * (self.results.len() as u32 - 1) > AVERAGED {
             self.results.pop_front();
         }

@@ -1,0 +1,96 @@
+use std::time::Duration;
+
+use sayso_audio::{Resampler, SampleRate};
+
+use crate::model::Run;
+use crate::{Detection, Detector, Frame, FrontEnd, Model, ModelError};
+
+/// The model names a word only after it has heard the pause that follows, so a recording is
+/// given one.
+const TAIL: Duration = Duration::from_millis(440);
+
+/// Turns a stream of samples into a row of scores, one for each class, every [`STEP`](crate::STEP).
+pub struct Scorer {
+    resampler: Option<Resampler>,
+    front_end: FrontEnd,
+    run: Run,
+    samples: Vec<f32>,
+    fresh: Vec<Frame>,
+    waiting: Vec<Frame>,
+    scores: Vec<f32>,
+}
+
+impl Scorer {
+    pub fn new(model: &Model) -> Result<Self, ModelError> {
+        Ok(Self {
+            resampler: None,
+            front_end: FrontEnd::new(),
+            run: Run::new(model)?,
+            samples: Vec::new(),
+            fresh: Vec::new(),
+            waiting: Vec::new(),
+            scores: Vec::new(),
+        })
+    }
+
+    /// Gives the rows that `samples` complete. The rate may change from one call to the next.
+    pub fn push(&mut self, samples: &[f32], rate: SampleRate) -> Result<&[f32], ModelError> {
+        if let Some(outdated) = self.resampler.take_if(|resampler| resampler.input_rate() != rate) {
+            outdated.finish(&mut self.samples);
+        }
+        let resampler = self.resampler.get_or_insert_with(|| Resampler::new(rate, SampleRate::SPEECH));
+        resampler.push(samples, &mut self.samples);
+        self.analyse();
+        self.run.advance(&mut self.waiting, &mut self.scores)?;
+        Ok(&self.scores)
+    }
+
+    /// Ends the stream, gives its last rows, and is then as new.
+    pub fn finish(&mut self) -> Result<&[f32], ModelError> {
+        if let Some(resampler) = self.resampler.take() {
+            resampler.finish(&mut self.samples);
+        }
+        self.samples.resize(self.samples.len() + SampleRate::SPEECH.samples_in(TAIL), 0.0);
+        self.analyse();
+        self.run.finish(&mut self.waiting, &mut self.scores)?;
+        self.front_end.reset();
+        self.run.reset();
+        Ok(&self.scores)
+    }
+
+    /// The frames that the last call made, for drawing a spectrogram.
+    pub fn fresh_frames(&self) -> &[Frame] {
+        &self.fresh
+    }
+
+    fn analyse(&mut self) {
+        self.fresh.clear();
+        self.scores.clear();
+        self.front_end.push(&self.samples, &mut self.fresh);
+        self.samples.clear();
+        self.waiting.extend_from_slice(&self.fresh);
+    }
+}
+
+/// Turns a stream of samples into the commands that were said.
+pub struct Spotter {
+    pub scorer: Scorer,
+    pub detector: Detector,
+}
+
+impl Spotter {
+    pub fn new(model: &Model) -> Result<Self, ModelError> {
+        Ok(Self { scorer: Scorer::new(model)?, detector: Detector::new(model.classes(), model.threshold()) })
+    }
+
+    pub fn push(&mut self, samples: &[f32], rate: SampleRate) -> Result<Vec<Detection>, ModelError> {
+        Ok(self.detector.push(self.scorer.push(samples, rate)?))
+    }
+
+    /// Ends the stream, gives a command that it ended on, and is then as new.
+    pub fn finish(&mut self) -> Result<Vec<Detection>, ModelError> {
+        let detections = self.detector.push(self.scorer.finish()?);
+        self.detector.reset();
+        Ok(detections)
+    }
+}

@@ -4,4 +4,4 @@ mod confusion;
 mod stream;
 
 pub use confusion::Confusion;
-pub use stream::{Event, StreamScore, WINDOW};
+pub use stream::{Event, StreamScore, WINDOW, pair};

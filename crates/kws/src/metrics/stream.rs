@@ -41,19 +41,16 @@ impl StreamScore {
     }
 
     fn over(labels: &[Event], detections: &[Event], counts: impl Fn(&str) -> bool) -> Self {
-        let labels = in_order(labels, |word| word != SILENCE);
         let mut taken = vec![false; labels.len()];
         let mut score = Self { labels: labels.iter().filter(|label| counts(&label.word)).count(), ..Self::default() };
-        for detection in in_order(detections, &counts) {
-            let earliest = labels.partition_point(|label| label.time + WINDOW + TOLERANCE < detection.time);
-            let Some(label) = labels.get(earliest).filter(|label| label.time + WINDOW <= detection.time + TOLERANCE)
-            else {
+        for (detection, label) in pair(labels, detections).filter(|(detection, _)| counts(&detection.word)) {
+            let Some(label) = label else {
                 score.false_positives += 1;
                 continue;
             };
-            let is_first = !std::mem::replace(&mut taken[earliest], true);
-            score.matched += usize::from(is_first && counts(&label.word));
-            if is_first && label.word == detection.word {
+            let is_first = !std::mem::replace(&mut taken[label], true);
+            score.matched += usize::from(is_first && counts(&labels[label].word));
+            if is_first && labels[label].word == detection.word {
                 score.correct += 1;
             } else {
                 score.wrong += 1;
@@ -63,8 +60,15 @@ impl StreamScore {
     }
 }
 
-fn in_order(events: &[Event], keep: impl Fn(&str) -> bool) -> Vec<&Event> {
-    let mut events: Vec<_> = events.iter().filter(|event| keep(&event.word)).collect();
-    events.sort_by_key(|event| event.time);
-    events
+/// Each detection in order of time, with the index of the earliest label within the tolerance.
+pub fn pair<'a>(labels: &[Event], detections: &'a [Event]) -> impl Iterator<Item = (&'a Event, Option<usize>)> {
+    let mut spoken: Vec<usize> = (0..labels.len()).filter(|&label| labels[label].word != SILENCE).collect();
+    spoken.sort_by_key(|&label| labels[label].time);
+    let mut detections: Vec<_> = detections.iter().collect();
+    detections.sort_by_key(|detection| detection.time);
+    detections.into_iter().map(move |detection| {
+        let due = |label: usize| labels[label].time + WINDOW;
+        let earliest = spoken.partition_point(|&label| due(label) + TOLERANCE < detection.time);
+        (detection, spoken.get(earliest).copied().filter(|&label| due(label) <= detection.time + TOLERANCE))
+    })
 }

@@ -1,0 +1,179 @@
+//! The round of prompts as a state machine. Its clock is the audio heard so far, not a timer.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use crate::{Prompt, Timings};
+
+/// Recorded before and after the prompt shows, so that an early or late word is kept whole.
+const LEAD: Duration = Duration::from_millis(300);
+const TRAIL: Duration = Duration::from_millis(500);
+/// Time to get ready after starting, and to read why a take is asked for again.
+const BREATH: Duration = Duration::from_millis(1500);
+/// The last try is kept whatever is wrong with it, so that no one is trapped.
+const TRIES: u8 = 3;
+/// This many faulty takes running means that the microphone, not the speaker, needs attention.
+const FAULTS_BEFORE_PAUSING: u8 = 2 * TRIES;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Phase {
+    Paused,
+    Resting { until: Duration },
+    Recording { since: Duration },
+}
+
+/// What the volunteer should see.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cue {
+    Paused,
+    Wait,
+    Say(Prompt),
+    Finished,
+}
+
+/// The stretch of audio that holds a take.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cut {
+    pub prompt: Prompt,
+    pub end: Duration,
+    pub length: Duration,
+    /// How much of it comes before the prompt.
+    pub lead: Duration,
+    /// Whether to keep it even if it is faulty.
+    pub is_last_try: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Good,
+    /// Faulty, and stored because it was the last try.
+    Kept,
+    Again,
+    /// It could not be checked or stored, through no fault of the speaker.
+    Lost,
+}
+
+#[derive(Clone, Debug)]
+pub struct Round {
+    queue: VecDeque<Prompt>,
+    timings: Timings,
+    phase: Phase,
+    now: Duration,
+    /// Whether the first prompt's take is being checked and stored. The next prompt waits for it.
+    checking: bool,
+    tries: u8,
+    faults_running: u8,
+}
+
+impl Round {
+    /// A round starts paused.
+    pub fn new(prompts: impl IntoIterator<Item = Prompt>, timings: Timings) -> Self {
+        Self {
+            queue: prompts.into_iter().collect(),
+            timings,
+            phase: Phase::Paused,
+            now: Duration::ZERO,
+            checking: false,
+            tries: 0,
+            faults_running: 0,
+        }
+    }
+
+    pub fn cue(&self) -> Cue {
+        match (self.queue.front(), self.phase) {
+            (None, _) => Cue::Finished,
+            (_, Phase::Paused) => Cue::Paused,
+            (Some(prompt), Phase::Recording { since }) if self.now < since + self.timings.record() => {
+                Cue::Say(prompt.clone())
+            }
+            _ => Cue::Wait,
+        }
+    }
+
+    pub fn remaining(&self) -> usize {
+        self.queue.len()
+    }
+
+    pub fn suspects_the_microphone(&self) -> bool {
+        self.faults_running >= FAULTS_BEFORE_PAUSING
+    }
+
+    /// `now` is by the clock of the microphone that is open from here on.
+    pub fn resume(&mut self, now: Duration) {
+        self.now = now;
+        self.faults_running = 0;
+        self.phase = Phase::Resting { until: now + BREATH };
+    }
+
+    /// A take cut short is asked for again: half a word would poison the dataset.
+    pub fn pause(&mut self) {
+        self.phase = Phase::Paused;
+    }
+
+    /// Drops the prompt that is showing or is next, and gives it.
+    pub fn skip(&mut self) -> Option<Prompt> {
+        let skipped = self.queue.remove(usize::from(self.checking))?;
+        if !self.checking {
+            self.tries = 0;
+        }
+        if self.phase != Phase::Paused {
+            self.phase = Phase::Resting { until: self.now + self.timings.pause() };
+        }
+        Some(skipped)
+    }
+
+    /// Moves the clock on. When a take has ended, gives where to cut it, and waits for [`Self::judge`].
+    pub fn advance(&mut self, now: Duration) -> Option<Cut> {
+        self.now = now;
+        let prompt = self.queue.front()?;
+        match self.phase {
+            Phase::Resting { until } if now >= until && !self.checking => {
+                self.phase = Phase::Recording { since: now };
+                None
+            }
+            Phase::Recording { since } if now >= since + self.timings.record() + TRAIL => {
+                let record = self.timings.record();
+                self.phase = Phase::Resting { until: since + record + self.timings.pause() };
+                self.checking = true;
+                Some(Cut {
+                    prompt: prompt.clone(),
+                    end: since + record + TRAIL,
+                    length: LEAD + record + TRAIL,
+                    lead: LEAD,
+                    is_last_try: self.tries + 1 >= TRIES,
+                })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn judge(&mut self, verdict: Verdict) {
+        if !std::mem::take(&mut self.checking) {
+            return;
+        }
+        match verdict {
+            Verdict::Lost => return self.pause(),
+            Verdict::Good => self.faults_running = 0,
+            Verdict::Kept | Verdict::Again => self.faults_running += 1,
+        }
+        if verdict == Verdict::Again {
+            self.tries += 1;
+        } else {
+            self.tries = 0;
+            self.move_on();
+        }
+        if self.suspects_the_microphone() {
+            self.pause();
+        } else if verdict != Verdict::Good && self.phase != Phase::Paused {
+            self.phase = Phase::Resting { until: self.now + BREATH };
+        }
+    }
+
+    /// Skipping can leave a word next to itself, so another is brought forward.
+    fn move_on(&mut self) {
+        let Some(said) = self.queue.pop_front() else { return };
+        if let Some(other) = self.queue.iter().position(|prompt| prompt.label != said.label) {
+            self.queue.swap(0, other);
+        }
+    }
+}

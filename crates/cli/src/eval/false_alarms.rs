@@ -1,0 +1,140 @@
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use indicatif::ParallelProgressIterator;
+use rayon::prelude::*;
+use sayso_kws::UNKNOWN;
+use serde::Serialize;
+use serde_json::json;
+
+use super::chart::{Chart, sweep};
+use super::predictions::{FILE, by_ending};
+use super::report::{Output, Report, cells};
+use super::rows::{self, Row};
+use super::stream::{DetectorChoice, per_hour};
+use super::test_set::{Selection, TestSet, clip_name};
+use super::top_one::ScoredClips;
+use crate::files;
+use crate::output::{percent, progress};
+use crate::recognizer::{ModelChoice, score_file};
+
+/// More would bury the figures; the JSON has them all.
+const ALARMS_LISTED: usize = 20;
+
+#[derive(Args)]
+pub struct FalseAlarms {
+    /// Running speech or noise: audio files, or folders to search in depth
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Rows of `file` and `text`, to count apart the alarms for words that were never said
+    #[arg(long, value_name = "FILE")]
+    transcripts: Option<PathBuf>,
+    /// Clips as for `eval top-one`, to set the misses against the false alarms
+    #[arg(long, value_name = "DIR")]
+    commands: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    detector: DetectorChoice,
+    #[command(flatten)]
+    model: ModelChoice,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+struct Alarm {
+    file: String,
+    word: String,
+    time_ms: u128,
+    /// Whether the file's transcript has the word.
+    was_said: Option<bool>,
+}
+
+impl FalseAlarms {
+    pub fn run(self) -> Result<()> {
+        let model = self.model.load()?;
+        let (classes, threshold) = (model.classes(), self.detector.threshold.of(&model));
+        let files = files::find(&self.paths)?;
+        let read = |path: &PathBuf| transcripts(path, &files).with_context(|| path.display().to_string());
+        let transcripts = self.transcripts.as_ref().map(read).transpose()?;
+        let list = |folder: &PathBuf| ScoredClips::new(&model, &TestSet::list(folder, classes, &self.selection)?.clips);
+        let commands = self.commands.as_ref().map(list).transpose()?;
+
+        let score = |file: &PathBuf| {
+            let mut steps = Vec::new();
+            Ok((score_file(&model, file, |scores| steps.extend_from_slice(scores))?, steps))
+        };
+        let scored: Vec<_> = files.par_iter().progress_with(progress(files.len(), "files")).map(score).collect::<Result<_>>()?;
+        let length: Duration = scored.iter().map(|(length, _)| length).sum();
+        let alarms_at = |threshold| {
+            let mut alarms = Vec::new();
+            for (index, (_, steps)) in scored.iter().enumerate() {
+                let detections = self.detector.detect(classes, steps, threshold).into_iter();
+                alarms.extend(detections.filter(|found| found.word != UNKNOWN).map(|found| Alarm {
+                    file: files[index].display().to_string(),
+                    was_said: transcripts.as_ref().map(|texts| texts[index].contains(&spaced(&found.word))),
+                    word: found.word,
+                    time_ms: found.time.as_millis(),
+                }));
+            }
+            alarms
+        };
+
+        let alarms = alarms_at(threshold);
+        let unsaid = transcripts.as_ref().map(|_| alarms.iter().filter(|alarm| alarm.was_said == Some(false)).count());
+        let mut files_set_off: Vec<_> = alarms.iter().map(|alarm| &alarm.file).collect();
+        files_set_off.dedup();
+        let set_off = files_set_off.len() as f64 / files.len() as f64;
+        let measure = |threshold| (commands.as_ref().map(|clips| clips.missed(threshold)), per_hour(alarms_at(threshold).len(), length));
+        let curve = self.detector.has_curve().then(|| sweep(threshold, measure));
+
+        let rate = |name: &str, count: usize| cells![name, count, format!("{:.2} an hour", per_hour(count, length))];
+        let mut totals = vec![cells!["", "count", "rate"], rate("false alarms", alarms.len())];
+        totals.extend(unsaid.map(|count| rate("for words that were never said", count)));
+        totals.push(cells!["files that set one off", files_set_off.len(), percent(set_off)]);
+        let mut tables = vec![totals];
+        if !alarms.is_empty() {
+            let row = |alarm: &Alarm| cells![alarm.file, alarm.word, alarm.time_ms];
+            tables.push([cells!["first alarms", "word", "ms"]].into_iter().chain(alarms.iter().take(ALARMS_LISTED).map(row)).collect());
+        }
+        let hours = length.as_secs_f64() / 3600.0;
+        let figures = json!({
+            "files": files.len(),
+            "hours": hours,
+            "false_alarms": alarms.len(),
+            "per_hour": per_hour(alarms.len(), length),
+            "never_said_per_hour": unsaid.map(|count| per_hour(count, length)),
+            "set_off": set_off,
+            "alarms": alarms,
+            "curve": curve,
+        });
+        let report = Report {
+            title: "False alarms",
+            subject: format!("{} in {} files ({hours:.2} hours)", self.detector.describe(&self.model, threshold), files.len()),
+            tables,
+            confusion: None,
+            chart: curve.map(|curve| Chart::new(&curve, threshold, "false alarms an hour", 1.0)),
+        };
+        self.output.show(&report, &figures)
+    }
+}
+
+/// Each file's text, [`spaced`].
+fn transcripts(path: &Path, files: &[PathBuf]) -> Result<Vec<String>> {
+    let rows = rows::read(path, [FILE, &["text", "transcript", "sentence"]])?;
+    let texts: HashMap<_, _> = rows.into_iter().map(|Row { cells: [file, text], .. }| (clip_name(&file), text)).collect();
+    let text = |file: &PathBuf| {
+        let text = by_ending(&texts, &std::path::absolute(file)?.to_string_lossy());
+        text.map(|text| spaced(text)).with_context(|| format!("there is no row for {}", file.display()))
+    };
+    files.iter().map(text).collect()
+}
+
+/// In lower case with a space around each word, so that `contains` finds whole words only.
+fn spaced(text: &str) -> String {
+    format!(" {} ", text.to_lowercase().replace(|c: char| c.is_ascii_punctuation() && c != '\'', " "))
+}

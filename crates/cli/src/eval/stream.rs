@@ -1,0 +1,167 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use sayso_audio::SampleRate;
+use sayso_kws::metrics::{Confusion, Event, StreamScore, WINDOW, pair};
+use sayso_kws::{Classes, Detector, PaperDetector, STEP};
+use serde_json::{Value, json};
+
+use super::chart::{Chart, sweep};
+use super::report::{Output, Report, cells};
+use super::test_set::class_named;
+use super::timeline;
+use crate::files;
+use crate::output::{percent, progress};
+use crate::recognizer::{ModelChoice, Threshold, score_file};
+
+#[derive(Args)]
+pub struct Stream {
+    /// A long recording
+    audio: PathBuf,
+    /// Its words, in TensorFlow's format: lines like `yes, 3417.5`, in milliseconds
+    labels: PathBuf,
+    /// Score another system: its CSV or JSON lines, with a `word` and the `time_ms` at which it fired
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["detector", "threshold"])]
+    detections: Option<PathBuf>,
+    /// Those times are the starts of one-second windows, as TensorFlow's tools give them
+    #[arg(long, requires = "detections")]
+    window_starts: bool,
+    #[command(flatten)]
+    detector: DetectorChoice,
+    #[command(flatten)]
+    model: ModelChoice,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum DetectorKind {
+    /// The one that `sayso spot` and the page use
+    Sayso,
+    /// The paper's: a 500 ms average over 0.7, then 1.5 s of silence
+    Paper,
+}
+
+#[derive(Args)]
+pub struct DetectorChoice {
+    /// What turns scores into words
+    #[arg(long, default_value = "sayso", conflicts_with = "threshold")]
+    detector: DetectorKind,
+    #[command(flatten)]
+    pub threshold: Threshold,
+}
+
+impl DetectorChoice {
+    /// The paper's threshold is fixed.
+    pub fn has_curve(&self) -> bool {
+        self.detector == DetectorKind::Sayso
+    }
+
+    pub fn detect(&self, classes: &Classes, steps: &[f32], threshold: f32) -> Vec<Event> {
+        let detections = match self.detector {
+            DetectorKind::Sayso => Detector::new(classes, threshold).push(steps),
+            DetectorKind::Paper => PaperDetector::detect(classes, steps),
+        };
+        detections.iter().map(|found| Event { word: classes.labels()[found.class].clone(), time: found.time }).collect()
+    }
+
+    pub fn describe(&self, model: &ModelChoice, threshold: f32) -> String {
+        match self.detector {
+            DetectorKind::Sayso => format!("{} at threshold {threshold}", model.name()),
+            DetectorKind::Paper => format!("{} with the paper's detector", model.name()),
+        }
+    }
+}
+
+impl Stream {
+    pub fn run(self) -> Result<()> {
+        let model = self.model.load()?;
+        let (classes, threshold) = (model.classes(), self.detector.threshold.of(&model));
+        let length = self.length().with_context(|| self.audio.display().to_string())?;
+        let labels = timeline::read(&self.labels, classes, length)?;
+        let has_commands = labels.iter().any(|label| classes.commands().contains(&label.word));
+        ensure!(has_commands, "{} has none of the words {}", self.labels.display(), classes.commands().join(", "));
+
+        let (system, detections, curve) = if let Some(path) = &self.detections {
+            let mut detections = timeline::read(path, classes, length + 2 * WINDOW)?;
+            if self.window_starts {
+                detections.iter_mut().for_each(|detection| detection.time += WINDOW);
+            }
+            (path.display().to_string(), detections, None)
+        } else {
+            let (mut steps, progress) = (Vec::new(), progress(length.as_secs() as usize, "seconds"));
+            score_file(&model, &self.audio, |scores| {
+                steps.extend_from_slice(scores);
+                progress.set_position((STEP * (steps.len() / classes.labels().len()) as u32).as_secs());
+            })?;
+            let measure = |threshold| {
+                let score = StreamScore::commands(&labels, &self.detector.detect(classes, &steps, threshold));
+                (Some(1.0 - score.share(score.correct)), per_hour(score.wrong + score.false_positives, length))
+            };
+            let curve = self.detector.has_curve().then(|| sweep(threshold, measure));
+            (self.detector.describe(&self.model, threshold), self.detector.detect(classes, &steps, threshold), curve)
+        };
+
+        let (paper, commands) = (StreamScore::paper(&labels, &detections), StreamScore::commands(&labels, &detections));
+        let row = |name: &str, score: StreamScore| {
+            let shares = [score.matched, score.correct, score.wrong, score.false_positives];
+            [cells![name, score.labels], shares.map(|count| percent(score.share(count))).to_vec()].concat()
+        };
+        let header = cells!["", "labels", "matched", "correct", "wrong", "false"];
+        let confusion = confusion(classes, &labels, &detections);
+        let figures = json!({
+            "seconds": length.as_secs_f64(),
+            "commands": shares(commands),
+            "paper": shares(paper),
+            "confusion": confusion,
+            "curve": curve,
+        });
+        let report = Report {
+            title: "Streaming accuracy",
+            subject: format!("{system} on {} ({:.1} minutes)", self.audio.display(), length.as_secs_f64() / 60.0),
+            tables: vec![vec![header, row("command score", commands), row("the paper's figures", paper)]],
+            confusion: Some(confusion),
+            chart: curve.map(|curve| Chart::new(&curve, threshold, "wrong and false detections an hour", 1.0)),
+        };
+        self.output.show(&report, &figures)
+    }
+
+    /// Headers can lie, so the samples are counted.
+    fn length(&self) -> Result<Duration> {
+        let (mut reader, mut samples) = (files::open(&self.audio)?, 0);
+        while let Some(chunk) = reader.next_chunk()? {
+            samples += chunk.len() as u64;
+        }
+        Ok(SampleRate::SPEECH.duration_of(samples))
+    }
+}
+
+pub fn per_hour(count: usize, length: Duration) -> f64 {
+    count as f64 * 3600.0 / length.as_secs_f64()
+}
+
+fn shares(score: StreamScore) -> Value {
+    json!({
+        "labels": score.labels,
+        "matched": score.share(score.matched),
+        "correct": score.share(score.correct),
+        "wrong": score.share(score.wrong),
+        "false_positives": score.share(score.false_positives),
+        "counts": score,
+    })
+}
+
+/// Silence stands for nothing: for a label that no detection took, and a detection with no label.
+fn confusion(classes: &Classes, labels: &[Event], detections: &[Event]) -> Confusion {
+    let class = |event: &Event| class_named(classes, &event.word).unwrap_or(Classes::UNKNOWN);
+    let mut taken = vec![false; labels.len()];
+    let mut outcomes = Vec::new();
+    for (detection, label) in pair(labels, detections) {
+        label.inspect(|&label| taken[label] = true);
+        outcomes.push((label.map_or(Classes::SILENCE, |label| class(&labels[label])), class(detection)));
+    }
+    outcomes.extend(labels.iter().zip(taken).filter(|(_, taken)| !taken).map(|(label, _)| (class(label), Classes::SILENCE)));
+    Confusion::new(classes.labels(), outcomes)
+}

@@ -1,0 +1,193 @@
+//! The labelled clips in a folder: a ready test set, or one split of a whole dataset.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use sayso_campaign::normalised;
+use sayso_kws::{Classes, SILENCE};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::files;
+
+pub const SECOND: usize = 16_000;
+const BACKGROUND: &str = "_background_noise_";
+/// The `fingerprint` of the Speech Commands v0.02 test set.
+const OFFICIAL: &str = "44a888302b47e183963a1addb593d2c97138e879576adfc4d334f24ee45c8804";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Split {
+    Testing,
+    Validation,
+}
+
+#[derive(Args)]
+pub struct Selection {
+    /// Which list of a whole dataset to take clips from
+    #[arg(long, default_value = "testing")]
+    split: Split,
+    /// Seeds all that is drawn at random
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+impl Selection {
+    pub fn random(&self) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(self.seed)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    Official,
+    Rebuilt,
+    Custom,
+}
+
+#[derive(Clone)]
+pub enum Audio {
+    File(PathBuf),
+    Made(Vec<f32>),
+}
+
+#[derive(Clone)]
+pub struct Clip {
+    /// Its path below the folder, with `/` and no extension.
+    pub name: String,
+    pub class: usize,
+    pub audio: Audio,
+}
+
+pub struct TestSet {
+    pub origin: Origin,
+    pub clips: Vec<Clip>,
+    /// What the folder offers as background noise.
+    pub noise: Vec<PathBuf>,
+}
+
+impl TestSet {
+    /// A word that is not among `classes` is unknown.
+    pub fn list(folder: &Path, classes: &Classes, selection: &Selection) -> Result<Self> {
+        ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+        let list = folder.join(match selection.split {
+            Split::Testing => "testing_list.txt",
+            Split::Validation => "validation_list.txt",
+        });
+        let is_dataset = list.exists() || folder.join(BACKGROUND).exists();
+        let files = if is_dataset { listed(folder, &list)? } else { files::find_in(folder)? };
+        let clip = |file: PathBuf| {
+            let name = clip_name(&file.strip_prefix(folder)?.to_string_lossy());
+            let (word, _) = name.split_once('/').with_context(|| format!("{} is not in a word's folder", file.display()))?;
+            Ok(Clip { class: class_named(classes, word).unwrap_or(Classes::UNKNOWN), name, audio: Audio::File(file) })
+        };
+        let clips: Vec<Clip> = files.into_iter().map(clip).collect::<Result<_>>()?;
+        ensure!(
+            clips.iter().any(|clip| clip.class >= Classes::FIRST_COMMAND),
+            "{} has no clips of the model's words; expected folders named {}",
+            folder.display(),
+            classes.commands().join(", "),
+        );
+        let (origin, noise) = match is_dataset {
+            true => (Origin::Rebuilt, folder.join(BACKGROUND)),
+            false if fingerprint(&clips) == OFFICIAL => (Origin::Official, folder.join(SILENCE)),
+            false => (Origin::Custom, folder.join(SILENCE)),
+        };
+        Ok(Self { origin, clips, noise: if noise.is_dir() { files::find_in(&noise)? } else { Vec::new() } })
+    }
+
+    /// From a whole dataset, the paper's classes: every command, and a tenth as many unknown words
+    /// and as many stretches of noise.
+    pub fn balanced(folder: &Path, classes: &Classes, selection: &Selection) -> Result<Self> {
+        let mut set = Self::list(folder, classes, selection)?;
+        if set.origin != Origin::Rebuilt {
+            return Ok(set);
+        }
+        let mut random = selection.random();
+        let others: Vec<Clip> = set.clips.extract_if(.., |clip| clip.class < Classes::FIRST_COMMAND).collect();
+        let tenth = set.clips.len().div_ceil(10);
+        set.clips.extend(others.sample(&mut random, tenth).cloned());
+        let noise = Noise::read(&set.noise).with_context(|| format!("no silence can be made from {BACKGROUND}"))?;
+        set.clips.extend((0..tenth).map(|number| {
+            let audio = Audio::Made(noise.piece(SECOND, 1.0, &mut random));
+            Clip { name: format!("{SILENCE}/{number}"), class: Classes::SILENCE, audio }
+        }));
+        Ok(set)
+    }
+}
+
+impl Audio {
+    pub fn samples(&self) -> Result<Vec<f32>> {
+        match self {
+            Self::File(path) => files::read(path),
+            Self::Made(samples) => Ok(samples.clone()),
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Official => "the official Speech Commands v0.02 test set",
+            Self::Rebuilt => "a test set rebuilt from the dataset's list, not the official one",
+            Self::Custom => "a custom test set, not the official one",
+        })
+    }
+}
+
+/// Recordings of noise, end to end.
+pub struct Noise(Vec<f32>);
+
+impl Noise {
+    pub fn read(files: &[PathBuf]) -> Result<Self> {
+        let samples = files.iter().map(|file| files::read(file)).collect::<Result<Vec<_>>>()?.concat();
+        ensure!(samples.len() >= 2 * SECOND, "there are under two seconds of noise");
+        Ok(Self(samples))
+    }
+
+    /// From anywhere, at any gain up to `loudest`.
+    pub fn piece(&self, length: usize, loudest: f32, random: &mut impl RngExt) -> Vec<f32> {
+        let (start, gain) = (random.random_range(0..=self.0.len() - length), random.random_range(0.0..loudest));
+        self.0[start..start + length].iter().map(|sample| sample * gain).collect()
+    }
+}
+
+/// Other systems, and copies of the dataset, convert the audio and so change or stack extensions.
+pub fn clip_name(path: &str) -> String {
+    let mut name = normalised(path).replace('\\', "/");
+    while files::has_audio_extension(Path::new(&name)) {
+        name.truncate(name.rfind('.').expect("it has an extension"));
+    }
+    name
+}
+
+/// In any case, and with `silence` and `unknown` for the two reserved labels.
+pub fn class_named(classes: &Classes, label: &str) -> Option<usize> {
+    let label = normalised(label).to_lowercase();
+    let find = |label: &str| classes.labels().iter().position(|known| known.to_lowercase() == label);
+    find(&label).or_else(|| find(&format!("_{label}_")))
+}
+
+fn listed(folder: &Path, list: &Path) -> Result<Vec<PathBuf>> {
+    let text = files::read_text(list).with_context(|| list.display().to_string())?;
+    let mut names: Vec<String> = text.lines().map(clip_name).filter(|name| !name.is_empty()).collect();
+    ensure!(!names.is_empty(), "{} is empty; --split chooses the other list", list.display());
+    names.sort();
+    names.dedup();
+    let named = |file: PathBuf| Some((clip_name(&file.strip_prefix(folder).ok()?.to_string_lossy()), file));
+    let mut present: std::collections::HashMap<_, _> = files::find_in(folder)?.into_iter().filter_map(named).collect();
+    let file = |name| present.remove(name).with_context(|| format!("{} names {name}, which is not there", list.display()));
+    names.iter().map(file).collect()
+}
+
+/// Of the names of the spoken clips, and the number of silent ones, which copies name differently.
+fn fingerprint(clips: &[Clip]) -> String {
+    let mut names: Vec<&str> = clips.iter().filter(|clip| clip.class != Classes::SILENCE).map(|clip| &*clip.name).collect();
+    names.sort_unstable();
+    hex::encode(Sha256::digest(format!("{}\n{}", clips.len(), names.join("\n"))))
+}

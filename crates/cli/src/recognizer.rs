@@ -1,0 +1,92 @@
+//! Runs the model over many recordings, on every core.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use rayon::prelude::*;
+use sayso_audio::SampleRate;
+use sayso_kws::{Model, Pace, Scorer};
+
+use crate::{files, output};
+
+const SHIPPED: &[u8] = include_bytes!("../../../assets/model.onnx");
+/// Enough to keep the cores busy, yet results appear as they come.
+const FILES_AT_A_TIME: usize = 256;
+
+#[derive(Args)]
+pub struct ModelChoice {
+    /// An ONNX model to use in place of the shipped one
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+}
+
+impl ModelChoice {
+    pub fn load(&self) -> Result<Model> {
+        let Some(path) = &self.model else { return Ok(Model::load(SHIPPED, Pace::Bulk)?) };
+        let load = || anyhow::Ok(Model::load(&std::fs::read(path)?, Pace::Bulk)?);
+        load().with_context(|| path.display().to_string())
+    }
+
+    pub fn name(&self) -> String {
+        self.model.as_ref().map_or("the shipped model".into(), |path| path.display().to_string())
+    }
+}
+
+#[derive(Args)]
+pub struct Threshold {
+    /// The score, above 0 and at most 1, at which a command is reported [default: the model's]
+    #[arg(long, value_parser = score)]
+    threshold: Option<f32>,
+}
+
+impl Threshold {
+    pub fn of(&self, model: &Model) -> f32 {
+        self.threshold.unwrap_or(model.threshold())
+    }
+}
+
+fn score(text: &str) -> Result<f32> {
+    let score = text.parse()?;
+    ensure!(score > 0.0 && score <= 1.0, "it must be above 0 and at most 1");
+    Ok(score)
+}
+
+/// Streams a file through the model, hands over its rows of scores as they come, and gives its length.
+pub fn score_file(model: &Model, path: &Path, mut take: impl FnMut(&[f32])) -> Result<Duration> {
+    let mut score = || {
+        let (mut reader, mut scorer, mut heard) = (files::open(path)?, Scorer::new(model)?, 0);
+        while let Some(chunk) = reader.next_chunk()? {
+            heard += chunk.len() as u64;
+            take(scorer.push(chunk, SampleRate::SPEECH)?);
+        }
+        ensure!(heard > 0, "the file holds no audio");
+        take(scorer.finish()?);
+        Ok(SampleRate::SPEECH.duration_of(heard))
+    };
+    score().with_context(|| path.display().to_string())
+}
+
+/// Prints each file's lines in order. A bad file is named with its cause, and the rest go on.
+pub fn print_for_each(paths: &[PathBuf], lines_of: impl Fn(&Path) -> Result<Vec<String>> + Sync) -> Result<()> {
+    let files = files::find(paths)?;
+    let progress = output::progress(files.len(), "files");
+    let mut failures = 0;
+    for batch in files.chunks(FILES_AT_A_TIME) {
+        let results: Vec<_> = batch.par_iter().map(|file| lines_of(file)).inspect(|_| progress.inc(1)).collect();
+        progress.suspend(|| {
+            results.into_iter().try_for_each(|result| match result {
+                Ok(lines) => lines.iter().try_for_each(output::print),
+                Err(error) if files.len() == 1 => Err(error),
+                Err(error) => {
+                    failures += 1;
+                    eprintln!("error: {error:#}");
+                    Ok(())
+                }
+            })
+        })?;
+    }
+    ensure!(failures == 0, "{failures} of {} files could not be read", files.len());
+    Ok(())
+}

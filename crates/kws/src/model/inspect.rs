@@ -1,0 +1,63 @@
+use std::collections::HashSet;
+
+use serde::Deserialize;
+use tract_onnx::pb::{GraphProto, ModelProto};
+
+use super::ModelError;
+use crate::{Classes, FrontEnd, FrontEndSettings};
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Deserialize)]
+pub struct Metadata {
+    pub labels: Classes,
+    pub threshold: f32,
+    front_end: FrontEndSettings,
+}
+
+/// Checks all that tract would panic on or get silently wrong. Gives the metadata, and the names
+/// of the state inputs.
+pub fn inspect(proto: &ModelProto) -> Result<(Metadata, Vec<&str>), ModelError> {
+    let graph = proto.graph.as_ref().ok_or(ModelError::NotOnnx)?;
+    let entry = proto.metadata_props.iter().find(|entry| entry.key == "sayso").ok_or(ModelError::NoMetadata)?;
+    Ok((metadata(&entry.value)?, states(graph).map_err(ModelError::Graph)?))
+}
+
+fn metadata(json: &str) -> Result<Metadata, ModelError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format_version: u32,
+    }
+    let malformed = |error: serde_json::Error| ModelError::Metadata(error.to_string());
+    let Versioned { format_version } = serde_json::from_str(json).map_err(malformed)?;
+    if format_version != FORMAT_VERSION {
+        return Err(ModelError::Version(format_version));
+    }
+    let metadata: Metadata = serde_json::from_str(json).map_err(malformed)?;
+    if metadata.front_end != FrontEnd::SETTINGS {
+        return Err(ModelError::Metadata("it was trained on another front end than this Sayso has".into()));
+    }
+    if !(metadata.threshold > 0.0 && metadata.threshold <= 1.0) {
+        return Err(ModelError::Metadata("the threshold must be above 0 and at most 1".into()));
+    }
+    Ok(metadata)
+}
+
+fn states(graph: &GraphProto) -> Result<Vec<&str>, String> {
+    let inputs: Vec<&str> = graph.input.iter().map(|input| input.name.as_str()).collect();
+    let ["features", states @ ..] = inputs.as_slice() else {
+        return Err("its first input is not `features`".into());
+    };
+    // An empty name stands for an optional input that is left out.
+    let mut made: HashSet<&str> = inputs.iter().copied().chain([""]).collect();
+    made.extend(graph.initializer.iter().map(|constant| constant.name.as_str()));
+    let check = |name: &String, made: &HashSet<&str>| {
+        made.contains(name.as_str()).then_some(()).ok_or_else(|| format!("nothing makes `{name}`"))
+    };
+    for node in &graph.node {
+        node.input.iter().try_for_each(|input| check(input, &made))?;
+        made.extend(node.output.iter().map(String::as_str));
+    }
+    graph.output.iter().try_for_each(|output| check(&output.name, &made))?;
+    Ok(states.to_vec())
+}

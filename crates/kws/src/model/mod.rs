@@ -1,0 +1,133 @@
+//! The ONNX file, run by tract. `docs/model-format.md` describes it.
+
+mod inspect;
+
+use std::sync::Arc;
+
+use tract_onnx::prelude::*;
+
+use crate::{BANDS, Classes, Frame};
+use inspect::{Metadata, inspect};
+
+const FRAMES_PER_STEP: usize = 4;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ModelError {
+    #[error("the file is not ONNX, or is damaged")]
+    NotOnnx,
+    #[error("the ONNX file has no `sayso` metadata, so it is not a Sayso model; `make model` trains one")]
+    NoMetadata,
+    #[error("the model's metadata is wrong: {0}")]
+    Metadata(String),
+    #[error("the model has format version {0}, which needs a newer Sayso")]
+    Version(u32),
+    #[error("the model's graph is wrong: {0}")]
+    Graph(String),
+}
+
+impl From<TractError> for ModelError {
+    fn from(error: TractError) -> Self {
+        Self::Graph(format!("{error:#}"))
+    }
+}
+
+/// How much audio each run of the network takes. The scores are the same either way.
+#[derive(Clone, Copy, Debug)]
+pub enum Pace {
+    /// One step, for the least delay.
+    Live,
+    /// Many steps, for speed on recordings. A one-second clip and its tail just fill one run.
+    Bulk,
+}
+
+/// A loaded model. Clones share it, so each thread can have one.
+#[derive(Clone)]
+pub struct Model {
+    plan: Arc<TypedRunnableModel>,
+    metadata: Metadata,
+    frames_per_run: usize,
+    initial_state: Vec<Arc<Tensor>>,
+}
+
+impl Model {
+    pub fn load(file: &[u8], pace: Pace) -> Result<Self, ModelError> {
+        let onnx = tract_onnx::onnx().with_ignore_output_shapes(true);
+        let proto = onnx.proto_model_for_read(&mut &*file).map_err(|_| ModelError::NotOnnx)?;
+        let (metadata, states) = inspect(&proto)?;
+        let steps = match pace {
+            Pace::Live => 1,
+            Pace::Bulk => 36,
+        };
+        let frames_per_run = steps * FRAMES_PER_STEP;
+
+        let outputs = states.iter().map(|state| format!("next_{state}")).chain(["scores".to_owned()]);
+        let graph = onnx
+            .model_for_proto_model(&proto)?
+            .with_input_fact(0, f32::fact([1, frames_per_run, BANDS]).into())?
+            .with_outputs_by_name(outputs)?
+            .into_optimized()?;
+        let expected = [1, steps, metadata.labels.labels().len()];
+        if graph.output_fact(states.len())?.shape.as_concrete() != Some(&expected) {
+            return Err(ModelError::Graph("it does not give one score for each label every 40 ms".into()));
+        }
+        let zeros = |input| {
+            let shape = graph.input_fact(input)?.shape.as_concrete();
+            let shape = shape.ok_or_else(|| ModelError::Graph("a state has no fixed shape".into()))?;
+            Ok(Arc::new(Tensor::zero::<f32>(shape)?))
+        };
+        let initial_state = (1..=states.len()).map(zeros).collect::<Result<_, ModelError>>()?;
+        Ok(Self { plan: graph.into_runnable()?, metadata, frames_per_run, initial_state })
+    }
+
+    pub fn classes(&self) -> &Classes {
+        &self.metadata.labels
+    }
+
+    /// The detector's default, chosen in training on validation speakers.
+    pub fn threshold(&self) -> f32 {
+        self.metadata.threshold
+    }
+}
+
+/// A model in the middle of one stream.
+pub(crate) struct Run {
+    model: Model,
+    engine: TypedSimpleState,
+    state: TVec<TValue>,
+}
+
+impl Run {
+    pub fn new(model: &Model) -> Result<Self, ModelError> {
+        let mut run = Self { model: model.clone(), engine: model.plan.spawn()?, state: TVec::new() };
+        run.reset();
+        Ok(run)
+    }
+
+    pub fn reset(&mut self) {
+        self.state = self.model.initial_state.iter().map(|zeros| zeros.clone().into_tvalue()).collect();
+    }
+
+    /// Takes from `frames` as many whole runs as there are, and appends their scores.
+    pub fn advance(&mut self, frames: &mut Vec<Frame>, scores: &mut Vec<f32>) -> Result<(), ModelError> {
+        let runs = frames.chunks_exact(self.model.frames_per_run);
+        let left_over = runs.remainder().len();
+        for run in runs {
+            self.state.insert(0, Tensor::from_shape(&[1, run.len(), BANDS], run.as_flattened())?.into());
+            self.state = self.engine.run(std::mem::take(&mut self.state))?;
+            let output = self.state.pop().expect("the scores are the last output");
+            scores.extend_from_slice(output.try_as_plain_ram()?.as_slice::<f32>()?);
+        }
+        frames.drain(..frames.len() - left_over);
+        Ok(())
+    }
+
+    /// Scores the whole steps in `frames`, though they do not fill a run. The state is then spent.
+    pub fn finish(&mut self, frames: &mut Vec<Frame>, scores: &mut Vec<f32>) -> Result<(), ModelError> {
+        let due = scores.len() + frames.len() / FRAMES_PER_STEP * self.model.classes().labels().len();
+        // The network is causal, so the padding changes no score that is kept.
+        frames.resize(frames.len().next_multiple_of(self.model.frames_per_run), [0.0; BANDS]);
+        self.advance(frames, scores)?;
+        scores.truncate(due);
+        Ok(())
+    }
+}

@@ -1,0 +1,40 @@
+use crate::{Classes, Guess};
+
+/// A clip is silence when all the words together never reach this score. Chosen on validation clips.
+const LEAST_SPEECH: f32 = 0.1;
+
+/// Sums a clip's steps up into one answer. The model names a word just after it ends and says
+/// "silence" at all other times, so a step counts as much as it is sure that a word has ended.
+pub struct Pool {
+    sums: Vec<f32>,
+    speech: f32,
+}
+
+impl Pool {
+    pub fn of(classes: &Classes, steps: &[f32]) -> Self {
+        let mut pool = Self { sums: vec![0.0; classes.labels().len()], speech: 0.0 };
+        pool.push(steps);
+        pool
+    }
+
+    pub fn push(&mut self, steps: &[f32]) {
+        for step in steps.chunks(self.sums.len()) {
+            let speech = 1.0 - step[Classes::SILENCE];
+            self.speech = self.speech.max(speech);
+            self.sums.iter_mut().zip(step).for_each(|(sum, score)| *sum += score * speech);
+        }
+    }
+
+    /// One score per class, summing to 1.
+    pub fn scores(&self) -> Vec<f32> {
+        let odds = self.speech * (1.0 - LEAST_SPEECH);
+        let is_word = odds / (odds + (1.0 - self.speech) * LEAST_SPEECH);
+        let words = &self.sums[Classes::UNKNOWN..];
+        let total = words.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        std::iter::once(1.0 - is_word).chain(words.iter().map(|sum| is_word * (sum / total))).collect()
+    }
+
+    pub fn top_one(&self) -> Guess {
+        Guess::best(self.scores())
+    }
+}

@@ -1,0 +1,82 @@
+//! The two cookies, and the guards that stand on them.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum_extra::extract::CookieJar;
+use axum_extra::extract::cookie::{Cookie, SameSite};
+use sayso_campaign::SpeakerId;
+use sayso_campaign::wire::{CSRF_HEADER, Code};
+use sayso_corpus::{SESSION_LIFETIME, Volunteer};
+use subtle::ConstantTimeEq;
+
+use crate::App;
+use crate::error::ApiError;
+
+const SESSION: &str = "sayso_session";
+const DONE: &str = "sayso_done";
+/// The longest that browsers keep a cookie.
+const DONE_LIFETIME: Duration = Duration::from_secs(400 * 24 * 60 * 60);
+
+pub struct Cookies {
+    jar: CookieJar,
+    over_https: bool,
+}
+
+impl Cookies {
+    pub async fn volunteer(&self, app: &App) -> Result<Volunteer, ApiError> {
+        Ok(app.corpus.volunteer(self.jar.get(SESSION).map_or("", Cookie::value)).await?)
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.jar.get(DONE).is_some()
+    }
+
+    pub fn with_session(self, token: String) -> CookieJar {
+        self.with(SESSION, token, SESSION_LIFETIME)
+    }
+
+    pub fn with_done(self, speaker: &SpeakerId) -> CookieJar {
+        self.with(DONE, speaker.to_string(), DONE_LIFETIME)
+    }
+
+    /// Someone who takes their clips back may give new ones.
+    pub fn without_done_of(self, speaker: &SpeakerId) -> CookieJar {
+        match self.jar.get(DONE) {
+            Some(done) if done.value() == speaker.as_str() => self.with(DONE, String::new(), Duration::ZERO),
+            _ => self.jar,
+        }
+    }
+
+    fn with(self, name: &'static str, value: String, lifetime: Duration) -> CookieJar {
+        let cookie = Cookie::build((name, value)).path("/").http_only(true).same_site(SameSite::Strict);
+        self.jar.add(cookie.secure(self.over_https).max_age(time::Duration::seconds(lifetime.as_secs() as i64)))
+    }
+}
+
+impl FromRequestParts<App> for Cookies {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, _: &App) -> Result<Self, Infallible> {
+        let over_https = request.headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        Ok(Self { jar: CookieJar::from_headers(&request.headers), over_https })
+    }
+}
+
+/// A volunteer whose request also carries their CSRF token. It is checked before any body is read.
+pub struct Authorised(pub Volunteer);
+
+impl FromRequestParts<App> for Authorised {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, ApiError> {
+        let Ok(cookies) = Cookies::from_request_parts(request, app).await;
+        let volunteer = cookies.volunteer(app).await?;
+        match request.headers.get(CSRF_HEADER) {
+            Some(token) if token.as_bytes().ct_eq(volunteer.csrf.as_bytes()).into() => Ok(Self(volunteer)),
+            _ => Err(ApiError::new(Code::WrongToken, "the X-CSRF-Token header is missing, or is not this session's")),
+        }
+    }
+}
