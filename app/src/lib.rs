@@ -1,0 +1,26 @@
+//! The page, and the worker that does its audio coding.
+//!
+//! What decides is plain Rust that runs anywhere. The rest renders it and talks to the browser,
+//! and exists only on wasm32.
+
+pub mod game;
+pub mod sitting;
+
+#[cfg(target_arch = "wasm32")]
+mod api;
+#[cfg(target_arch = "wasm32")]
+mod browser;
+#[cfg(target_arch = "wasm32")]
+pub mod codec;
+#[cfg(target_arch = "wasm32")]
+mod pages;
+#[cfg(target_arch = "wasm32")]
+mod route;
+#[cfg(target_arch = "wasm32")]
+mod shelf;
+#[cfg(target_arch = "wasm32")]
+pub mod shell;
+#[cfg(target_arch = "wasm32")]
+mod texts;
+#[cfg(target_arch = "wasm32")]
+mod widgets;

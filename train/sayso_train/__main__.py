@@ -23,6 +23,8 @@ from .speakers import Speakers
 from .types import SILENCE, UNKNOWN
 from .validation import Validation
 
+SPLITS = ("training", "validation")
+
 
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("sayso_train", description="Trains the keyword spotter.")
@@ -31,7 +33,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--cache", type=Path, required=True, help="keeps synthetic speech and checkpoints")
     parser.add_argument("--extras", type=Path, help="a folder with speech/, noise/ and rooms/")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=760, help="each is about an hour of fresh scenes")
+    parser.add_argument("--rounds", type=int, default=740, help="each is about an hour of fresh scenes")
     parser.add_argument("--cores", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--real-only", action="store_true", help="synthesise no speech")
     parser.add_argument("--reference", type=Path, help="also write PyTorch's scores for a test signal here")
@@ -41,10 +43,11 @@ def _arguments() -> argparse.Namespace:
 def main() -> None:
     arguments = _arguments()
     sources = Sources(arguments.data, arguments.extras)
-    counts = Counter(file.parent.name for file in sources.word_files("training"))
-    if missing := [word for word in COMMANDS if not counts[word]]:
+    training, validating = ([file.parent.name for file in sources.word_files(split)] for split in SPLITS)
+    counts = Counter(training + validating)
+    if missing := [word for word in COMMANDS if word not in training]:
         sys.exit(f"error: {arguments.data} has no training clips of {', '.join(missing)}; expected <word>/<clip> files")
-    if not sources.word_files("validation"):
+    if not validating:
         sys.exit(f"error: no speaker in {arguments.data} falls in the validation split, so no threshold can be chosen")
     labels = [SILENCE, UNKNOWN, *COMMANDS]
 

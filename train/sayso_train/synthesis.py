@@ -87,14 +87,14 @@ def _anything(sentences: Sequence[str], random: Random) -> str:
 
 
 @cache
-def _voice(name: str, folder: Path) -> Voice:
-    return Kokoro(folder) if name == "kokoro" else Piper(name)
+def _voice(name: str) -> Voice:
+    return Kokoro() if name == "kokoro" else Piper(name)
 
 
 def _record(folder: Path, take: Take) -> None:
     onnxruntime.set_seed(take.seed)
     random = np.random.default_rng(take.seed)
-    voice = _voice(take.voice, folder)
+    voice = _voice(take.voice)
     samples = voice.say(take.phonemes + random.choice(list("...!?")), random)
     unfinished = take.path(folder).with_suffix(".part")
     with wave.open(str(unfinished), "wb") as file:

@@ -1,0 +1,97 @@
+# `make run` and `make test` fetch whatever tools are missing, into SAYSO_TOOLS.
+
+export SAYSO_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sayso
+export PATH := $(SAYSO_TOOLS)/bin:$(SAYSO_TOOLS)/conda/bin:$(PATH)
+export PYO3_PYTHON := python3
+# Through a shell of its own, since macOS's make looks commands up in the PATH that it started with.
+SHELL := /usr/bin/env bash
+# Tests run in other folders than this one.
+export SAYSO_CORPUS := $(abspath $(SAYSO_CORPUS))
+
+PYTHON_BIN := $(SAYSO_TOOLS)/python/bin
+WASM := --target wasm32-unknown-unknown
+# The app is wasm32 only, apart from its plain logic; training's binding is tested from Python.
+NATIVE := --locked --release --workspace --exclude sayso-kws-wasm --exclude sayso-train
+
+.PHONY: run dev build site recognizer binding test lint format bench model tools-build tools-lint tools-python
+.NOTPARALLEL:
+.DELETE_ON_ERROR:
+
+run: build
+	target/release/sayso serve
+
+# `trunk serve`, with the tools on the PATH. Contribute saves a ZIP unless ARGS adds a proxy.
+dev: tools-build
+	trunk serve $(ARGS)
+
+build: site
+	cargo build $(NATIVE)
+
+site: recognizer
+	@$(MAKE) --no-print-directory dist/index.html.br
+
+recognizer: tools-build
+	cargo build --locked --profile web $(WASM) -p sayso-kws-wasm
+	@$(MAKE) --no-print-directory target/recognizer/sayso_kws_wasm_bg.wasm.br target/recognizer/worker.js target/recognizer/model.onnx
+
+target/recognizer/sayso_kws_wasm_bg.wasm.br: target/wasm32-unknown-unknown/web/sayso_kws_wasm.wasm
+	wasm-bindgen --target web --out-dir $(@D) $<
+	node scripts/compress.js $(basename $@)
+
+target/recognizer/worker.js: kws-wasm/js/worker.js
+	cp $< $@
+
+target/recognizer/model.onnx: assets/model.onnx
+	cp $< $@
+
+dist/index.html.br: index.html Trunk.toml Cargo.toml Cargo.lock $(wildcard target/recognizer/*) \
+		$(shell find app assets crates/audio crates/campaign kws-wasm/js -type f)
+	trunk build --release
+	node scripts/compress.js dist
+
+binding: tools-python
+	cargo build --locked --release -p sayso-train
+	rm -f train/sayso_train/_native.abi3.so
+	cp target/release/lib_native.$(if $(filter Darwin,$(shell uname)),dylib,so) train/sayso_train/_native.abi3.so
+
+test: build lint binding
+	@[ -n "$$SAYSO_CORPUS" ] || echo "SAYSO_CORPUS is not set: the tests on real speech are skipped."
+	cargo test $(NATIVE)
+	cd train && $(PYTHON_BIN)/python -m pytest -q -rs
+	scripts/tools.sh browsers
+	npx playwright test --config e2e
+
+lint: site tools-lint tools-python node_modules
+	cargo fmt --all --check
+	leptosfmt --check --quiet app/src
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked $(WASM) -p sayso-app -p sayso-kws-wasm -- -D warnings
+	$(PYTHON_BIN)/ruff format --check
+	$(PYTHON_BIN)/ruff check
+	cd train && $(PYTHON_BIN)/mypy
+	npx biome ci
+	npx tsc
+
+format: tools-lint tools-python node_modules
+	leptosfmt --quiet app/src
+	cargo fmt --all
+	$(PYTHON_BIN)/ruff format
+	npx biome check --write
+
+bench: build binding node_modules
+	scripts/tools.sh browsers
+	PYTHONPATH=train $(PYTHON_BIN)/python -m bench
+	node bench/browser.js
+
+# glibc otherwise hands each large tensor back to the system, which costs a twentieth of the time.
+model: binding
+	@[ -n "$(DATA)" ] && [ -n "$(OUT)" ] || { echo "usage: make model DATA=dataset OUT=model.onnx [EXTRAS=folder] [ARGS=--help]" >&2; exit 2; }
+	MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=4000000000 PYTHONPATH=train \
+		$(PYTHON_BIN)/python -m sayso_train "$(DATA)" "$(OUT)" --cache "$(SAYSO_TOOLS)/training" $(if $(EXTRAS),--extras "$(EXTRAS)") $(ARGS)
+
+node_modules: package-lock.json
+	npm ci --silent
+	touch $@
+
+tools-build tools-lint tools-python:
+	@scripts/tools.sh $(@:tools-%=%)

@@ -1,0 +1,23 @@
+//! The browser's own services, each behind a small type that lets go of it when dropped.
+
+pub mod blob;
+pub mod json;
+mod locks;
+mod microphone;
+mod support;
+mod worker;
+
+pub use locks::{TabLock, WakeLock};
+pub use microphone::{Device, Microphone, MicrophoneError};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+pub use support::Support;
+pub use worker::{Inbox, Worker};
+
+/// Seeded afresh by the browser.
+pub fn random() -> Xoshiro256PlusPlus {
+    let mut seed = [0; 32];
+    let crypto = leptos::prelude::window().crypto().expect("every browser with WebAssembly has it");
+    crypto.get_random_values_with_u8_array(&mut seed).expect("32 bytes are within its quota");
+    Xoshiro256PlusPlus::from_seed(seed)
+}

@@ -1,0 +1,86 @@
+//! The page's side of the codec worker, which keeps Opus and the file readers off the main thread
+//! and out of the first download.
+
+mod work;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use js_sys::{Float32Array, Uint8Array};
+use sayso_audio::take::{Fault, Rules};
+use sayso_audio::{SampleRate, Sound};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::preserve;
+use wasm_bindgen::JsValue;
+pub use work::answer;
+
+use crate::browser::Worker;
+
+#[derive(Serialize, Deserialize)]
+enum Request {
+    Load,
+    Check {
+        #[serde(with = "preserve")]
+        samples: Float32Array,
+        rate: SampleRate,
+        rules: Rules,
+    },
+    Read(#[serde(with = "preserve")] Uint8Array),
+    Zip(Vec<Entry>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CheckedTake {
+    #[serde(with = "preserve")]
+    pub ogg: JsValue,
+    #[serde(with = "serde_bytes")]
+    pub outline: Vec<u8>,
+    pub fault: Option<Fault>,
+}
+
+/// A file's audio at the recognizer's rate.
+#[derive(Serialize, Deserialize)]
+pub struct Recording {
+    #[serde(with = "preserve")]
+    pub samples: Float32Array,
+    #[serde(with = "serde_bytes")]
+    pub outline: Vec<u8>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    #[serde(with = "preserve")]
+    pub bytes: Uint8Array,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Archive(#[serde(with = "preserve")] pub JsValue);
+
+thread_local! {
+    static WORKER: RefCell<Option<Rc<Worker>>> = const { RefCell::new(None) };
+}
+
+async fn ask<T: DeserializeOwned>(request: Request) -> Result<T, String> {
+    let worker = WORKER.with_borrow_mut(|worker| worker.get_or_insert_with(|| Worker::spawn("codec-worker.js")).clone());
+    // It may have failed to load or have crashed, so the next request gets a new one.
+    worker.ask(&request, &[]).await.inspect_err(|_| WORKER.set(None))
+}
+
+/// Fetches the worker ahead of the first take.
+pub async fn load() -> Result<(), String> {
+    ask(Request::Load).await
+}
+
+pub async fn check(recording: &Sound, rules: Rules) -> Result<CheckedTake, String> {
+    ask(Request::Check { samples: recording.samples.as_slice().into(), rate: recording.rate, rules }).await
+}
+
+pub async fn read(file: Uint8Array) -> Result<Recording, String> {
+    ask(Request::Read(file)).await
+}
+
+pub async fn zip(entries: Vec<Entry>) -> Result<Archive, String> {
+    ask(Request::Zip(entries)).await
+}

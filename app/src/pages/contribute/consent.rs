@@ -1,0 +1,43 @@
+use leptos::prelude::*;
+
+use super::Desk;
+use super::unsupported::WayOut;
+use crate::browser::Support;
+use crate::texts::{t, t_count};
+use crate::widgets::{Button, Heading, Icon, Problem};
+
+#[component]
+pub fn Consent(desk: Desk) -> impl IntoView {
+    let campaign = desk.campaign.get_untracked();
+    let is_returning = desk.sitting.read_untracked().agreement.is_some();
+    let has_server = desk.has_server.get_untracked();
+    let minutes = campaign.timings.time_for(campaign.prompts()).as_secs().div_ceil(60) as usize;
+    let (language, direction) = (campaign.language.clone(), campaign.direction.name());
+    let notice = |text| view! { <p class="notice warning"><Icon name="alert" /><span>{t(text)}</span></p> };
+    let fact = |icon, text: String| view! { <li><Icon name=icon />{text}</li> };
+    view! {
+        <div class="intro" lang=language.clone() dir=direction>
+            <Heading text=campaign.title.clone() />
+            <p class="lead">{campaign.description.clone()}</p>
+        </div>
+        {(Support::detect() == Support::InApp).then(|| (notice("consent.in_app"), WayOut()))}
+        {is_returning.then(|| notice("consent.again"))}
+        <ul class="facts">
+            {fact("mic", t_count("consent.prompts", campaign.prompts()))}
+            {fact("clock", t_count("consent.minutes", minutes))}
+            {fact("device", t(if has_server { "consent.local" } else { "consent.no_server" }))}
+        </ul>
+        <section class="card">
+            <h2>{t("consent.terms")}</h2>
+            <ul class="terms" lang=language dir=direction>
+                {campaign.consent.lines().map(|term| view! { <li>{term.to_owned()}</li> }).collect_view()}
+            </ul>
+            <p class="small">{t(if has_server { "consent.cookies" } else { "consent.storage" })}</p>
+        </section>
+        {is_returning.then(|| view! { <Button kind="quiet" text=t("start_over") press=move || desk.start_over() /> })}
+        <div class="actions">
+            <Problem text=desk.problem />
+            <Button kind="primary" text=t("consent.agree") disabled=desk.is_busy press=move || desk.attempt(desk.agree()) />
+        </div>
+    }
+}

@@ -1,0 +1,106 @@
+use leptos::prelude::*;
+use leptos::task::spawn_local_scoped_with_cancellation;
+use sayso_audio::take::Fault;
+use sayso_campaign::{Cue, Prompt, Verdict};
+
+use super::recorder::Recorder;
+use super::{Desk, Screen};
+use crate::browser::WakeLock;
+use crate::texts::{t, t_count, t_with};
+use crate::widgets::{Button, Heading, Icon, Mic, MicChoice, MicProblem, Problem, Waveform};
+
+#[component]
+pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl IntoView {
+    let total = if redo.is_some() { 1 } else { desk.sitting.read_untracked().slots.len() };
+    let recorder = Recorder::new(desk, redo.map_or_else(|| desk.sitting.read_untracked().pending(), |prompt| vec![prompt]));
+    let mic = Mic::new(move |microphone| recorder.connect(microphone));
+    let cue = Memo::new(move |_| recorder.round.read().cue());
+    let remaining = Memo::new(move |_| recorder.round.read().remaining());
+    let is_running = Memo::new(move |_| mic.is_on() || mic.is_opening());
+
+    // The round and the microphone stop together, whichever stops first.
+    Effect::new(move || match mic.is_on() {
+        true => spawn_local_scoped_with_cancellation(async move {
+            let _awake = WakeLock::acquire(move || mic.stop()).await;
+            std::future::pending().await
+        }),
+        false => recorder.round.write().pause(),
+    });
+    Effect::new(move || match cue.get() {
+        Cue::Paused if untrack(|| mic.is_on()) => mic.stop(),
+        Cue::Finished => desk.show(Screen::Review),
+        _ => {}
+    });
+    if at_once {
+        mic.start();
+    }
+
+    let time_left = move || match desk.campaign.read().timings.time_for(remaining.get()).as_secs() {
+        ..60 => t("round.under_a_minute"),
+        seconds => t_count("round.minutes_left", ((seconds + 30) / 60) as usize),
+    };
+    let toggle = move |_| if is_running.get() { mic.stop() } else { mic.start() };
+    view! {
+        <Heading text=t("round.title") unseen=true />
+        <div class="progress">
+            <span>{move || t_with("round.progress", &[("done", &(total - remaining.get())), ("total", &total)])}</span>
+            <span>{time_left}</span>
+            <progress aria-label=t("round.title") max=total value=move || total - remaining.get()></progress>
+        </div>
+        <MicProblem mic />
+        <Problem text=desk.problem />
+        <Stage desk recorder cue is_running />
+        <Show when=move || !is_running.get()>
+            <MicChoice mic />
+        </Show>
+        <div class="actions">
+            <button type="button" class="button primary" on:click=toggle>
+                {move || view! { <Icon name=if is_running.get() { "pause" } else { "mic" } /> }}
+                {move || t(if is_running.get() { "round.pause" } else { "round.resume" })}
+            </button>
+            <Button text=t("round.skip") press=move || recorder.skip() />
+            <Button text=t("round.review") press=move || desk.show(Screen::Review) />
+        </div>
+    }
+}
+
+#[component]
+fn Stage(desk: Desk, recorder: Recorder, cue: Memo<Cue>, is_running: Memo<bool>) -> impl IntoView {
+    let campaign = desk.campaign.get_untracked();
+    let prompt = move || match cue.get() {
+        Cue::Say(prompt) => Some(prompt.text),
+        _ => None,
+    };
+    let caption = move || match cue.get() {
+        Cue::Say(_) => "round.say",
+        _ if is_running.get() => "round.wait",
+        _ => "round.paused",
+    };
+    let suspects_the_microphone = Memo::new(move |_| recorder.round.read().suspects_the_microphone());
+    let feedback = move || {
+        let (fault, verdict) = recorder.feedback.get()?;
+        let outcome = match verdict {
+            _ if suspects_the_microphone.get() => "round.check_microphone",
+            Verdict::Again => "round.again",
+            _ => "round.kept",
+        };
+        Some(format!("{} {}", t(advice(fault)), t(outcome)))
+    };
+    view! {
+        <section class="card stage" class:recording=move || prompt().is_some() style=format!("--record: {}ms", campaign.timings.record_ms)>
+            <p class="caption">{move || t(caption())}</p>
+            <p class="prompt" aria-live="assertive" lang=campaign.language dir=campaign.direction.name()>{prompt}</p>
+            <Waveform bars=recorder.live />
+            <p class="feedback" role="status">{feedback}</p>
+        </section>
+    }
+}
+
+fn advice(fault: Fault) -> &'static str {
+    match fault {
+        Fault::TooQuiet => "advice.too_quiet",
+        Fault::Noisy => "advice.noisy",
+        Fault::Clipped => "advice.clipped",
+        Fault::CutOff => "advice.cut_off",
+    }
+}

@@ -1,0 +1,41 @@
+use std::time::Duration;
+
+use leptos::prelude::*;
+
+use crate::game::{COLUMNS, Cell, Game, ROWS};
+use crate::texts::{t, t_count, t_with};
+use crate::widgets::{Icon, Mic};
+
+const TICK: Duration = Duration::from_millis(1400);
+
+#[component]
+pub fn Board(game: RwSignal<Game>, mic: Mic) -> impl IntoView {
+    Effect::new(move || {
+        if mic.is_on()
+            && let Ok(ticking) = set_interval_with_handle(move || game.write().tick(), TICK)
+        {
+            on_cleanup(move || ticking.clear());
+        }
+    });
+    let place = |Cell { column, row }| format!("--column: {column}; --row: {row}");
+    let description = move || {
+        let say = |Cell { column, row }| t_with("game.cell", &[("column", &(column + 1)), ("row", &(row + 1))]);
+        t_with("game.board", &[("firefly", &say(game.read().firefly)), ("star", &say(game.read().star))])
+    };
+    let caught = Memo::new(move |_| game.read().stars_caught as usize);
+    view! {
+        <section class="card game">
+            <div class="ends">
+                <h2>{t("game.title")}</h2>
+                <span class="tag" role="status">{move || t_count("game.stars", caught.get())}</span>
+            </div>
+            <p class="small">{t("game.help")}</p>
+            <div class="board" role="img" aria-label=description style=format!("--columns: {COLUMNS}; --rows: {ROWS}")>
+                <div class="piece star" style=move || place(game.read().star)>
+                    <Icon name="star" />
+                </div>
+                <div class="piece firefly" style=move || place(game.read().firefly)></div>
+            </div>
+        </section>
+    }
+}
