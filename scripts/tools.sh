@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fetches the tools that a make target needs, at pinned versions, into $SAYSO_TOOLS.
-# Usage: tools.sh build|lint|python... A tool that is already there costs nothing.
+# Usage: tools.sh build|lint|python|browsers... A tool that is already there costs nothing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -69,6 +69,27 @@ python() {
     "$venv/bin/pip" install --quiet "uv==$UV"
   fi
   "$venv/bin/uv" pip install --quiet --python "$venv" --requirements train/pyproject.toml --all-extras
+}
+
+# The distribution's browsers where they can be had, since Playwright's own are not always reachable.
+browsers() {
+  local missing=()
+  has chromium || has chromium-browser || has google-chrome || missing+=(chromium)
+  has firefox-esr || has firefox || missing+=(firefox-esr)
+  has ffmpeg || missing+=(ffmpeg)
+  [ "$(uname)" != Linux ] || has pulseaudio || missing+=(pulseaudio)
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if [ -f /etc/debian_version ] && [ "$(id -u)" = 0 ]; then
+    say "installing ${missing[*]} system-wide, with apt-get"
+    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq "${missing[@]}" >/dev/null
+    return
+  fi
+  for program in "${missing[@]}"; do
+    case $program in
+      chromium | firefox-esr) npx playwright install "${program%-esr}" ;;
+      *) if has micromamba; then from_conda_forge "$program"; else say "the tests need $program; install it"; exit 1; fi ;;
+    esac
+  done
 }
 
 for group in "$@"; do "$group"; done

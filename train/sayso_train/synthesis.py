@@ -1,6 +1,5 @@
 """Plans the synthetic speech from a seed and writes it to a cache, one file per take."""
 
-import wave
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -17,6 +16,7 @@ from . import lexicon
 from .lexicon import phonemes_of
 from .types import UNKNOWN, Random
 from .voices import Kokoro, Piper, Voice
+from .wav import write_wav
 
 # Takes by each voice, and the share of them that is a command, one of the paper's other words,
 # a near miss, a command with one sound changed, and anything else. Kokoro is eight times as slow
@@ -96,11 +96,7 @@ def _record(folder: Path, take: Take) -> None:
     random = np.random.default_rng(take.seed)
     voice = _voice(take.voice)
     samples = voice.say(take.phonemes + random.choice(list("...!?")), random)
-    unfinished = take.path(folder).with_suffix(".part")
-    with wave.open(str(unfinished), "wb") as file:
-        file.setparams((1, 2, voice.rate, 0, "NONE", ""))
-        file.writeframes((samples / np.abs(samples).max() * 20_000).astype("<i2").tobytes())
-    unfinished.rename(take.path(folder))
+    write_wav(take.path(folder), samples * 0.6 / np.abs(samples).max(), voice.rate)
 
 
 def synthesise(takes: Sequence[Take], folder: Path, workers: int) -> None:

@@ -50,9 +50,6 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
         <MicProblem mic />
         <Problem text=desk.problem />
         <Stage desk recorder cue is_running />
-        <Show when=move || !is_running.get()>
-            <MicChoice mic />
-        </Show>
         <div class="actions">
             <button type="button" class="button primary" on:click=toggle>
                 {move || view! { <Icon name=if is_running.get() { "pause" } else { "mic" } /> }}
@@ -61,6 +58,9 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
             <Button text=t("round.skip") press=move || recorder.skip() />
             <Button text=t("round.review") press=move || desk.show(Screen::Review) />
         </div>
+        <Show when=move || !is_running.get()>
+            <MicChoice mic />
+        </Show>
     }
 }
 

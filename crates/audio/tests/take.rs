@@ -1,0 +1,55 @@
+use std::time::Duration;
+
+use sayso_audio::take::{Fault, Rules, Take, cut};
+use sayso_audio::{SampleRate, Sound, level};
+
+const RULES: Rules = Rules { lead: Duration::from_millis(300), length: Duration::from_millis(1500), min_level: 0.004 };
+const MS: usize = 48;
+
+/// 2.3 s in a room that hums at `room`, with a word from `from` to `to` ms.
+fn recording(from: usize, to: usize, word: f32, room: f32) -> Sound {
+    let sample = |n: usize| {
+        let word = if (from * MS..to * MS).contains(&n) { word } else { 0.0 };
+        (word * (n as f32 * 0.05).sin() + room * (n as f32 * 0.31).sin()).clamp(-1.0, 1.0)
+    };
+    Sound { rate: SampleRate::OPUS, samples: (0..2300 * MS).map(sample).collect() }
+}
+
+fn fault(recording: &Sound) -> Option<Fault> {
+    cut(recording, RULES).fault
+}
+
+#[test]
+fn a_word_in_good_time_leaves_the_take_where_the_prompt_showed() {
+    let recording = recording(800, 1300, 0.3, 0.001);
+    assert_eq!(cut(&recording, RULES).sound.samples, recording.samples[300 * MS..1800 * MS]);
+}
+
+#[test]
+fn an_early_or_late_word_is_kept_whole() {
+    for from in [50, 200, 1500, 1750] {
+        let Take { sound, fault } = cut(&recording(from, from + 500, 0.3, 0.0), RULES);
+        assert_eq!((fault, sound.duration()), (None, RULES.length));
+        assert!((level::rms(&sound.samples) - 0.3 / 6f32.sqrt()).abs() < 0.001, "from {from} ms");
+    }
+}
+
+#[test]
+fn each_fault_is_named() {
+    assert_eq!(fault(&recording(800, 1300, 0.0, 0.0)), Some(Fault::TooQuiet));
+    assert_eq!(fault(&recording(800, 1300, 0.01, 0.0)), Some(Fault::TooQuiet));
+    assert_eq!(fault(&recording(800, 1300, 0.1, 0.05)), Some(Fault::Noisy));
+    assert_eq!(fault(&recording(800, 1300, 2.0, 0.001)), Some(Fault::Clipped));
+    for (from, to) in [(0, 400), (2000, 2300), (300, 1900)] {
+        assert_eq!(fault(&recording(from, to, 0.3, 0.001)), Some(Fault::CutOff));
+    }
+}
+
+#[test]
+fn a_click_is_not_the_word_and_an_offset_is_not_sound() {
+    let mut clicked = recording(1500, 2000, 0.2, 0.001);
+    clicked.samples[..MS].fill(0.9);
+    assert_eq!(fault(&clicked), None);
+    let offset = Sound { rate: SampleRate::OPUS, samples: vec![0.1; 2300 * MS] };
+    assert!(fault(&offset).is_some());
+}

@@ -1,0 +1,71 @@
+#![cfg(feature = "file")]
+
+use sayso_campaign::{Campaign, Receipt, Split};
+
+const FILE: &str = r#"title = "Palabras"
+language = "es"
+licence = "CC0"
+consent = """
+Primero.
+Segundo."""
+words = [
+    { label = "sí" },
+    { label = "si", takes = 2 },
+]
+"#;
+
+#[test]
+fn the_default_campaign_is_the_papers() {
+    let campaign = Campaign::speech_commands();
+    assert_eq!((campaign.words.len(), campaign.prompts()), (35, 135));
+    assert_eq!((campaign.timings.record_ms, campaign.timings.pause_ms), (1500, 1000));
+}
+
+#[test]
+fn line_endings_and_unicode_form_change_nothing() {
+    let clean = Campaign::from_toml(FILE).unwrap();
+    assert_eq!(Campaign::from_toml(&FILE.replace('\n', "\r\n").replace('í', "i\u{301}")).unwrap(), clean);
+}
+
+#[test]
+fn only_the_terms_and_the_licence_make_a_new_version() {
+    let version = |from, to| Campaign::from_toml(&FILE.replace(from, to)).unwrap().consent_version;
+    let original = version("takes = 2", "takes = 2");
+    assert_eq!(version("takes = 2", "takes = 3"), original);
+    assert_ne!(version("Segundo", "Tercero"), original);
+    assert_ne!(version("CC0", "CC BY 4.0"), original);
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line() {
+    let mistakes = [
+        (r#""si""#, r#""SÍ""#, "line 9: \"SÍ\" and \"sí\" would share a folder"),
+        (r#""si""#, r#""../si""#, "line 9: \"../si\" cannot name a folder"),
+        ("takes", "taks", "line 9: unknown field `taks`"),
+        ("takes = 2", "takes = 3000", "line 7: the words add up to 3005 takes"),
+        ("]\n", "]\n[timings]\nrecord_ms = 15\n", "line 11: `record_ms` must be"),
+        ("Primero.\nSegundo.", " ", "line 4: `consent` is empty"),
+    ];
+    for (from, to, expected) in mistakes {
+        let message = Campaign::from_toml(&FILE.replace(from, to)).unwrap_err().to_string();
+        assert!(message.starts_with(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_receipt_is_read_as_people_type_it() {
+    let read = |typed: &str| Receipt::try_from(typed.to_owned()).map(|receipt| receipt.to_string());
+    assert_eq!(read(" 7k2m qx9d–4Otl ").as_deref(), Ok("7K2M-QX9D-40T1"));
+    assert!(read("7K2M-QX9D").is_err());
+}
+
+#[test]
+fn the_split_reproduces_the_official_lists() {
+    let Some(corpus) = std::env::var("SAYSO_CORPUS").ok().filter(|path| !path.is_empty()) else {
+        return eprintln!("skipped: SAYSO_CORPUS is not set");
+    };
+    for (split, clips) in [(Split::Validation, 9981), (Split::Testing, 11_005)] {
+        let list = std::fs::read_to_string(format!("{corpus}/official-lists/{}_list.txt", split.name())).unwrap();
+        assert_eq!(list.lines().filter(|line| Split::of(line.split_once('/').unwrap().1) == split).count(), clips);
+    }
+}

@@ -1,0 +1,112 @@
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use sayso_campaign::{Cue, Cut, Prompt, Round, Timings, Verdict, Word, plan};
+
+fn planned(takes: &[u16], seed: u64) -> Vec<Prompt> {
+    let word = |(index, &takes): (usize, &u16)| Word { label: index.to_string(), prompt: index.to_string(), takes };
+    plan(&takes.iter().enumerate().map(word).collect::<Vec<_>>(), &mut Xoshiro256PlusPlus::seed_from_u64(seed))
+}
+
+/// A running round, and its clock.
+struct Session(Round, Duration);
+
+impl Session {
+    fn of(prompts: &[Prompt]) -> Self {
+        let mut round = Round::new(prompts.to_vec(), Timings::default());
+        round.resume(Duration::ZERO);
+        Self(round, Duration::ZERO)
+    }
+
+    fn wait(&mut self, milliseconds: u64) -> Option<Cut> {
+        (0..milliseconds / 20).find_map(|_| {
+            self.1 += Duration::from_millis(20);
+            self.0.advance(self.1)
+        })
+    }
+
+    fn take(&mut self, verdict: Verdict) -> Cut {
+        let cut = self.wait(10_000).expect("a take");
+        self.0.judge(verdict);
+        cut
+    }
+}
+
+#[test]
+fn prompts_come_every_two_and_a_half_seconds() {
+    let mut session = Session::of(&planned(&[1, 1], 0));
+    let (first, second) = (session.take(Verdict::Good), session.take(Verdict::Good));
+    assert_eq!(second.end - first.end, Duration::from_millis(2500));
+    assert_eq!(session.0.cue(), Cue::Finished);
+}
+
+#[test]
+fn the_next_prompt_waits_until_the_take_is_stored() {
+    let mut session = Session::of(&planned(&[1, 1], 0));
+    assert!(session.wait(10_000).is_some());
+    assert_eq!((session.wait(10_000), session.0.cue()), (None, Cue::Wait));
+}
+
+#[test]
+fn a_take_that_is_paused_or_lost_is_asked_for_again() {
+    let prompts = planned(&[1, 1], 0);
+    let mut session = Session::of(&prompts);
+    session.wait(2000);
+    assert_eq!(session.0.cue(), Cue::Say(prompts[0].clone()));
+    session.0.pause();
+    assert_eq!(session.wait(10_000), None);
+    session.0.resume(session.1);
+    assert_eq!(session.take(Verdict::Lost).prompt, prompts[0]);
+    assert_eq!((session.0.cue(), session.0.remaining()), (Cue::Paused, 2));
+}
+
+#[test]
+fn the_third_try_is_the_last_and_six_faults_pause_the_round() {
+    let mut session = Session::of(&planned(&[1, 1, 1], 0));
+    let tries = [Verdict::Again, Verdict::Again, Verdict::Kept].repeat(2);
+    let last: Vec<bool> = tries.into_iter().map(|verdict| session.take(verdict).is_last_try).collect();
+    assert_eq!(last, [false, false, true, false, false, true]);
+    assert_eq!((session.0.cue(), session.0.remaining()), (Cue::Paused, 1));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_plan_has_every_take_and_repeats_a_word_only_when_it_must(takes in prop::collection::vec(0u16..7, 1..6), seed: u64) {
+        let prompts = planned(&takes, seed);
+        for (word, &wanted) in takes.iter().enumerate() {
+            prop_assert_eq!(prompts.iter().filter(|prompt| prompt.label == word.to_string()).count(), usize::from(wanted));
+        }
+        let repeats = prompts.windows(2).filter(|pair| pair[0].label == pair[1].label).count();
+        prop_assert_eq!(repeats, (2 * usize::from(*takes.iter().max().unwrap())).saturating_sub(prompts.len() + 1));
+    }
+
+    #[test]
+    fn whatever_the_volunteer_does_each_prompt_is_stored_skipped_or_left_once(
+        actions in prop::collection::vec((0u8..6, 0u64..3000), 0..60),
+    ) {
+        let prompts = planned(&[3, 3, 2], 0);
+        let (mut session, mut settled, mut checking) = (Session::of(&prompts), Vec::new(), None);
+        for (action, milliseconds) in actions {
+            checking = session.wait(milliseconds).or(checking);
+            match action {
+                0 => session.0.pause(),
+                1 => session.0.resume(session.1),
+                2 => settled.extend(session.0.skip()),
+                3 => session.0.judge(checking.take().map_or(Verdict::Good, |_| Verdict::Again)),
+                _ => {
+                    settled.extend(checking.take().map(|cut| cut.prompt));
+                    session.0.judge(Verdict::Good);
+                }
+            }
+        }
+        session.0.judge(Verdict::Lost);
+        settled.extend(std::iter::from_fn(|| session.0.skip()));
+        prop_assert_eq!(settled.len(), prompts.len());
+        prop_assert!(prompts.iter().all(|prompt| settled.contains(prompt)));
+    }
+}

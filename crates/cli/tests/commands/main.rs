@@ -1,0 +1,6 @@
+//! The `sayso` binary, as its users run it.
+
+mod accuracy;
+mod eval;
+mod recognise;
+mod sandbox;

@@ -1,0 +1,81 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import { ROOT } from "./support/servers.js";
+import { joined, silence, spoken } from "./support/sounds.js";
+import { expect, test } from "./support/test.js";
+
+const SIZES = { phone: { width: 360, height: 640 }, desktop: { width: 1200, height: 800 } };
+
+/** Checks the screen at both sizes, light and dark, and leaves its screenshots in `target/screenshots`. */
+async function inspect(page, name, mainAction) {
+  for (const [size, viewport] of Object.entries(SIZES)) {
+    await page.setViewportSize(viewport);
+    if (mainAction) await expect(page.getByRole("button", { name: mainAction })).toBeInViewport({ ratio: 1 });
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), `${name} fits`).toBe(viewport.width);
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+      await page.screenshot({ path: join(ROOT, `target/screenshots/${name}-${size}-${colorScheme}.png`), fullPage: name === "listen" });
+      if (size === "desktop") continue;
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      expect(violations.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes[0].target}`)).toEqual([]);
+    }
+  }
+  await page.setViewportSize(SIZES.phone);
+}
+
+test("every screen fits a small phone, keeps its action in reach, and passes axe", async ({ page, sayso, volunteer, microphone }) => {
+  test.setTimeout(240_000);
+  await sayso.start();
+  await page.goto(sayso.url);
+  await volunteer.sees("Help devices");
+  await inspect(page, "home");
+  await page.getByRole("navigation").getByRole("link", { name: "Contribute" }).press("Enter");
+  await expect(page.getByRole("heading", { level: 1, name: "Speech commands" })).toBeFocused();
+  await inspect(page, "consent", "I agree");
+  await volunteer.button("I agree").press("Enter");
+  await expect(page.getByText("Say something")).toBeVisible();
+  await microphone.say(spoken("yes"));
+  await expect(page.getByText("That sounds good")).toBeVisible();
+  await inspect(page, "check", "Start recording");
+  volunteer.answer = () => spoken("left");
+  await volunteer.press("Start recording");
+  await volunteer.hasRecorded(1);
+  await expect(page.locator(".prompt")).not.toBeEmpty();
+  await inspect(page, "round", "Pause");
+  await volunteer.press("Skip word");
+  await volunteer.press("Pause");
+  await inspect(page, "paused", "Resume");
+  await volunteer.press("Review");
+  await inspect(page, "review", /^Send/);
+  await volunteer.press(/^Send/);
+  await inspect(page, "receipt", /now$/);
+  await page.context().setOffline(true);
+  await volunteer.press(/now$/);
+  await expect(page.getByText("cannot be reached")).toBeVisible();
+  await inspect(page, "sending", "Stop sending");
+  await page.context().setOffline(false);
+  await volunteer.press("Finish here");
+  await volunteer.sees("Thank you");
+  await inspect(page, "thanks");
+  await page.goto(`${sayso.url}#/withdraw`);
+  await inspect(page, "withdraw", "Delete my clips");
+
+  await page.goto(`${sayso.url}#/listen`);
+  await volunteer.press("Start listening");
+  await page.getByLabel(/Drop an audio file/).setInputFiles(join(ROOT, "fixtures/stop.wav"));
+  await expect(page.getByText(/Each 40 ms/)).toBeVisible();
+  await microphone.say(joined(...["down", "stop", "yes"].flatMap((word) => [silence(0.5), spoken(word)]), silence(0.3)));
+  await volunteer.press("Stop listening");
+  await inspect(page, "listen");
+});
+
+test("the texts file has exactly the texts that the page asks for", () => {
+  const texts = Object.keys(JSON.parse(readFileSync(join(ROOT, "assets/texts/en.json"))));
+  const sources = readdirSync(join(ROOT, "app/src"), { recursive: true }).filter((name) => name.endsWith(".rs"));
+  const code = sources.map((name) => readFileSync(join(ROOT, "app/src", name), "utf8")).join();
+  const quoted = new Set([...code.matchAll(/"([a-z_]+(?:\.[a-z_]+)*)"/g)].map(([, key]) => key));
+  expect(texts.filter((key) => !quoted.has(key.replace(/\.one$/, "")))).toEqual([]);
+  const isFile = (key) => /\.(js|json)$/.test(key);
+  expect([...quoted].filter((key) => key.includes(".") && !isFile(key) && !texts.includes(key))).toEqual([]);
+});

@@ -1,0 +1,145 @@
+import { expect, test } from "./support/test.js";
+import { expectTakeOf, Volunteer } from "./support/volunteer.js";
+
+const words = (sayso) => sayso.clips().map((clip) => clip.word);
+
+test("a reload mid-round and the network lost mid-send lose nothing @everywhere", async ({ page, sayso, volunteer }) => {
+  const campaign = { down: 1, go: 1, no: 1, up: 1 };
+  await sayso.start(campaign);
+  await volunteer.begin(sayso.url);
+  await volunteer.hasRecorded(2);
+  await page.reload();
+  await volunteer.hasRecorded(2);
+  await volunteer.press("Resume");
+  await volunteer.sees("Review your takes");
+
+  // The first clip arrives but its answer does not, and the rest get nowhere.
+  await page.evaluate(() => {
+    const fetch = window.fetch;
+    let uploads = 0;
+    window.fetch = async (address, options) => {
+      if (options.method !== "PUT") return fetch(address, options);
+      if (uploads++ === 0) await fetch(address, options);
+      throw new TypeError("Failed to fetch");
+    };
+    window.reconnect = () => Object.assign(window, { fetch });
+  });
+  await volunteer.send();
+  await expect(page.getByText("The server cannot be reached")).toBeVisible();
+  await expect.poll(() => sayso.status().clips).toBe(1);
+
+  // The network returns, but by then the server has crashed.
+  await sayso.stop();
+  const refused = page.waitForEvent("requestfailed");
+  await page.evaluate(() => void window.reconnect());
+  await refused;
+  await sayso.start(campaign);
+
+  await volunteer.sees("Thank you", 40_000);
+  expect(words(sayso)).toEqual(["down", "go", "no", "up"]);
+  expect(sayso.audioFiles()).toHaveLength(4);
+  for (const { word, file } of sayso.clips()) expectTakeOf(word, file);
+});
+
+test("a denied microphone says what to do, and the round is kept @everywhere", async (
+  { playwright, browserName, channel, launchOptions, pulse, page, sayso, volunteer },
+) => {
+  await sayso.start({ yes: 1, no: 1 });
+  const firefoxUserPrefs = { "permissions.default.microphone": 2, "network.dns.disabled": true };
+  const args = browserName === "chromium" ? [...launchOptions.args, "--use-fake-device-for-media-stream"] : [];
+  const refusing = await playwright[browserName].launch({ ...launchOptions, channel, env: pulse?.env, args, firefoxUserPrefs });
+  const other = await (await refusing.newContext({ permissions: undefined })).newPage();
+  await other.goto(`${sayso.url}#/contribute`);
+  await other.getByRole("button", { name: "I agree" }).click();
+  await expect(other.getByRole("alert")).toContainText("allow the microphone");
+  await expect(other.getByRole("button", { name: "Switch the microphone on" })).toBeEnabled();
+  await refusing.close();
+
+  await volunteer.begin(sayso.url);
+  await volunteer.hasRecorded(1);
+  await volunteer.press("Pause");
+  for (const [name, advice] of [["NotAllowedError", "is blocked"], ["NotFoundError", "Plug one in"], ["NotReadableError", "Another app"]]) {
+    await page.evaluate((name) => {
+      navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", name));
+    }, name);
+    await volunteer.press("Resume");
+    await expect(page.getByRole("alert")).toContainText(advice);
+  }
+  await volunteer.press("Review");
+  await volunteer.send();
+  await expect.poll(() => sayso.status().clips).toBe(1);
+});
+
+test("new terms, a removed word and an ended session keep the speaker and the takes", async ({ page, sayso, volunteer }) => {
+  await sayso.start({ yes: 1, no: 1 });
+  await volunteer.recordAll(sayso.url);
+  await sayso.start({ yes: 1 }, "My clips may be published anywhere.");
+  await volunteer.send();
+  await expect(page.getByText("published anywhere")).toBeVisible();
+  expect(sayso.status().clips).toBe(0);
+
+  await page.route("**/api/clips/*", (route) => route.fulfill({ status: 503 }));
+  await volunteer.press("I agree");
+  await expect(page.getByText("The server cannot be reached")).toBeVisible();
+  await page.context().clearCookies();
+  await page.unrouteAll();
+  await volunteer.press("I agree");
+  await volunteer.sees("Thank you");
+  expect(words(sayso)).toEqual(["no", "yes"]);
+  expect(sayso.status()).toMatchObject({ speakers: 1, consented: 1 });
+});
+
+test("one refused take does not hold up the rest, and is not retried", async ({ page, sayso, volunteer, requests }) => {
+  await sayso.start({ yes: 1, no: 1 });
+  await volunteer.recordAll(sayso.url);
+  await page.route(/word=no/, (route) => route.continue({ url: route.request().url().replace("word=no", "word=never") }));
+  await volunteer.send();
+  await expect(page.getByText(`"never" is not one of this campaign's words`)).toBeVisible();
+  expect(words(sayso)).toEqual(["yes"]);
+  expect(requests.filter((request) => request.method() === "PUT")).toHaveLength(2);
+});
+
+test("storage that refuses a take pauses the round and asks for it again", async ({ page, sayso, volunteer }) => {
+  await sayso.start({ yes: 1 });
+  await volunteer.begin(sayso.url);
+  await page.evaluate(() => {
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = () => {
+      IDBObjectStore.prototype.put = put;
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await expect(page.getByRole("alert")).toContainText("could not store your takes");
+  await volunteer.press("Resume");
+  await expect(page.getByText("1 take is on this device")).toBeVisible();
+});
+
+test("only one tab records, and the next speaker starts afresh", async ({ page, context, microphone, sayso, volunteer }) => {
+  await sayso.start({ yes: 1 });
+  await volunteer.recordAll(sayso.url);
+  const second = await Volunteer.at(await context.newPage(), microphone);
+  await second.page.goto(`${sayso.url}#/contribute`);
+  await expect(second.page.getByRole("alert")).toContainText("another tab");
+  await page.close();
+  await second.press("Try again");
+  await expect(second.page.getByText("1 take is on this device")).toBeVisible();
+
+  second.page.on("dialog", (dialog) => dialog.accept());
+  await second.press("Not you?");
+  await second.press("I agree");
+  await second.sees("Check your microphone");
+  expect(sayso.status()).toMatchObject({ consented: 2, clips: 0 });
+});
+
+test("a browser that cannot record is told so before the terms", async ({ page, sayso, volunteer }) => {
+  await sayso.start();
+  await page.addInitScript(() => delete window.AudioWorkletNode);
+  await page.goto(`${sayso.url}#/contribute`);
+  await volunteer.sees("Recording does not work here");
+  await expect(volunteer.button("Copy the link")).toBeVisible();
+
+  await page.addInitScript(() => Object.defineProperty(window, "isSecureContext", { value: false }));
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("https://");
+  await expect(volunteer.button("I agree")).toHaveCount(0);
+});

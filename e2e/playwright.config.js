@@ -1,0 +1,18 @@
+import { defineConfig, devices } from "@playwright/test";
+import { chromium, firefox } from "./support/browsers.js";
+
+export default defineConfig({
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  // Audio runs in real time, so a starved browser would fail for no fault of ours.
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  outputDir: "../target/test-results",
+  projects: [
+    { name: "chromium", use: chromium },
+    { name: "firefox", use: firefox, grep: /@everywhere/ },
+    // No sound server: the page is handed a stream, as it is on systems that have no PulseAudio.
+    { name: "android", use: { ...devices["Pixel 7"], ...chromium, soundServer: false }, grep: /@everywhere/ },
+  ],
+});

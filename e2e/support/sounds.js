@@ -1,0 +1,40 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { ROOT } from "./servers.js";
+
+export const RATE = 48_000;
+
+/** Any audio file as mono samples, by a decoder that is not ours. */
+export function decode(file) {
+  const raw = execFileSync("ffmpeg", ["-v", "error", "-i", file, "-ac", "1", "-ar", `${RATE}`, "-f", "f32le", "-"]);
+  return new Float32Array(new Uint8Array(raw).buffer);
+}
+
+export const spoken = (word) => decode(join(ROOT, "fixtures", `${word}.wav`));
+
+export const silence = (seconds) => new Float32Array(seconds * RATE);
+
+export const joined = (...sounds) => Float32Array.from(sounds.flatMap((sound) => [...sound]));
+
+export const HUM_SECONDS = 0.5;
+
+/** Each word stands for a pitch of its own, so that a clip shows which prompt it answered. */
+export function pitchOf(word) {
+  return 200 + ([...word].reduce((hash, letter) => (hash * 31 + letter.codePointAt(0)) % 997, 7) % 997);
+}
+
+export function hum(word, level = 0.3) {
+  const length = HUM_SECONDS * RATE;
+  const fade = (index) => Math.min(index / 500, (length - index) / 500, 1);
+  return Float32Array.from({ length }, (_, index) => level * fade(index) * Math.sin((2 * Math.PI * pitchOf(word) * index) / RATE));
+}
+
+/** The pitch and the length of the one hum in a clip. */
+export function measureHum(samples) {
+  const isLoud = (sample) => Math.abs(sample) > 0.1;
+  const body = samples.subarray(samples.findIndex(isLoud), samples.findLastIndex(isLoud));
+  const rises = [...body.keys()].filter((index) => body[index] < 0 && body[index + 1] >= 0);
+  // The median of ten periods at a time, so that one glitch in the sound server does not count.
+  const spans = rises.slice(10).map((rise, index) => rise - rises[index]).sort((a, b) => a - b);
+  return { pitch: (10 * RATE) / spans[spans.length >> 1], seconds: body.length / RATE };
+}
