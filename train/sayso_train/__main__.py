@@ -16,6 +16,7 @@ from .corpus import Sources, read_takes
 from .export import round_to_bytes, to_onnx
 from .fit import Schedule, fit
 from .lexicon import COMMANDS
+from .mining import Miner
 from .network import Network
 from .reference import write_reference
 from .scenes import Stage
@@ -33,7 +34,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--cache", type=Path, required=True, help="keeps synthetic speech and checkpoints")
     parser.add_argument("--extras", type=Path, help="a folder with speech/, noise/ and rooms/")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=740, help="each is about an hour of fresh scenes")
+    parser.add_argument("--rounds", type=int, default=640, help="each is about an hour of fresh scenes")
     parser.add_argument("--cores", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--real-only", action="store_true", help="synthesise no speech")
     parser.add_argument("--reference", type=Path, help="also write PyTorch's scores for a test signal here")
@@ -67,7 +68,7 @@ def main() -> None:
     checkpoint = arguments.cache / f"{hashlib.sha256(recipe.encode()).hexdigest()[:12]}.pt"
     print(f"training on {device}, with checkpoints in {checkpoint}", file=sys.stderr)
     stage = Stage(speakers, Acoustics(corpus), labels)
-    fit(network, stage, Schedule(arguments.seed, arguments.rounds, workers), checkpoint, lambda: validation.report(network))
+    fit(network, stage, Miner(corpus.sentences, labels), Schedule(arguments.seed, arguments.rounds, workers), checkpoint, lambda: validation.report(network))
 
     round_to_bytes(network)
     print(f"validation: {validation.report(network)}")

@@ -39,7 +39,7 @@ class Acoustics:
         if self._rooms and random.random() < 0.65:
             response = self._rooms[random.integers(len(self._rooms))].copy()
             direct = int(np.abs(response).argmax())
-            if random.random() < 0.5:  # Nearer to the microphone.
+            if random.random() < 0.35:  # Nearer to the microphone.
                 response[direct + seconds(0.003) :] *= gain(random.uniform(-12, 0))
             return response
         decay_time = random.uniform(0.15, 0.9)

@@ -75,7 +75,7 @@ def _stem(graph: _Graph, network: Network) -> str:
     patches, mix = network.stem.patches, network.stem.mix
     x = graph.node("Add", "features", torch.tensor(LIFT))
     x = graph.after_its_past(x, [1, PATCH[0] - PATCH_STRIDE[0], BANDS], axis=1)
-    weight = patches.weight.view(PATCH_FILTERS, 1, *PATCH) / SPREAD
+    weight = network.stem.filters().view(PATCH_FILTERS, 1, *PATCH) / SPREAD
     bias = patches.bias - CENTRE * weight.sum((1, 2, 3))
     x = graph.node("Conv", graph.node("Unsqueeze", x, torch.tensor([1])), weight, bias, strides=PATCH_STRIDE)
     weight = mix.weight.view(CHANNELS, 1, PATCH_PLACES, PATCH_FILTERS).permute(0, 3, 1, 2)

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from .loss import scene_loss
 from .microphones import colour
+from .mining import Miner
 from .muon import Muon
 from .network import Network
 from .scenes import Scene, Stage
@@ -20,7 +21,9 @@ BATCH = 32
 FRESH_SCENES = 15 * BATCH
 HARD_SCENES = BATCH
 PASSES = 2
-_MUON_RATE, _ADAM_RATE = 0.012, 0.004
+ROUNDS_PER_MINING = 30
+ROUNDS_PER_REPORT = 120
+_MUON_RATE, _ADAM_RATE = 0.006, 0.003
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,8 @@ class Schedule:
     workers: int
     """Processes that stage scenes beside the one that trains."""
 
-    def rate_at(self, progress: float) -> float:
-        return min(progress / 0.01 + 0.05, 1, (1 - progress) / 0.7 + 0.01)
+    def rate_at(self, index: int) -> float:
+        return float(min((index + 1) / 4, (1 - index / self.rounds) ** 1.3))
 
 
 class _Rounds(Dataset[list[Scene]]):
@@ -43,11 +46,11 @@ class _Rounds(Dataset[list[Scene]]):
         return [self._stage.scene(random) for _ in range(FRESH_SCENES)]
 
 
-def fit(network: Network, stage: Stage, schedule: Schedule, checkpoint: Path, report: Callable[[], str]) -> None:
+def fit(network: Network, stage: Stage, miner: Miner, schedule: Schedule, checkpoint: Path, report: Callable[[], str]) -> None:
     device = next(network.parameters()).device
     matrices = network.matrices()
     others = [parameter for parameter in network.parameters() if not any(parameter is matrix for matrix in matrices)]
-    muon = Muon(matrices, _MUON_RATE, weight_decay=0.03)
+    muon = Muon(matrices, _MUON_RATE, weight_decay=0.02)
     adam = torch.optim.AdamW(others, _ADAM_RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     parts: dict[str, Network | torch.optim.Optimizer] = {"network": network, "muon": muon, "adam": adam}
 
@@ -55,7 +58,7 @@ def fit(network: Network, stage: Stage, schedule: Schedule, checkpoint: Path, re
     hard: list[Scene] = []
     if checkpoint.exists():
         saved = torch.load(checkpoint, device, weights_only=False)
-        done, hard = saved["done"], saved["hard"]
+        done, hard, stage.speakers.near_alarms = saved["done"], saved["hard"], saved["near_alarms"]
         for name, part in parts.items():
             part.load_state_dict(saved[name])
 
@@ -69,15 +72,11 @@ def fit(network: Network, stage: Stage, schedule: Schedule, checkpoint: Path, re
         adam.step()
         return loss.detach(), alarms
 
-    remaining = range(done, schedule.rounds)
-    rounds = DataLoader(
-        _Rounds(stage, schedule.seed), None, sampler=remaining, num_workers=schedule.workers, collate_fn=list
-    )
-    progress = tqdm(rounds, "training", schedule.rounds, initial=done, unit="round", mininterval=10)
-    for index, fresh in zip(remaining, progress, strict=True):
+    def train_round(index: int, fresh: list[Scene], hard: list[Scene]) -> tuple[float, list[Scene]]:
+        """Gives the loss, and the scenes that came nearest to a false alarm."""
         torch.manual_seed(schedule.seed * 1_000_003 + index)
         for optimizer, rate in ((muon, _MUON_RATE), (adam, _ADAM_RATE)):
-            optimizer.param_groups[0]["lr"] = rate * schedule.rate_at(index / schedule.rounds)
+            optimizer.param_groups[0]["lr"] = rate * schedule.rate_at(index)
         network.train()
         scenes, losses = fresh + hard, []
         alarms = torch.zeros(len(scenes))
@@ -86,12 +85,22 @@ def fit(network: Network, stage: Stage, schedule: Schedule, checkpoint: Path, re
                 loss, batch_alarms = step([scenes[i] for i in batch])
                 alarms[batch] += batch_alarms.cpu()
                 losses.append(float(loss))
-        # Mined false alarms come back once; more often, and mislabelled clips would take over.
-        hard = [fresh[i] for i in alarms[:FRESH_SCENES].topk(HARD_SCENES).indices]
-        progress.set_postfix(loss=f"{np.mean(losses):.3f}", refresh=False)
+        # They come back once; more often, and mislabelled clips would take over.
+        return float(np.mean(losses)), [fresh[i] for i in alarms[:FRESH_SCENES].topk(HARD_SCENES).indices]
 
-        unfinished = checkpoint.with_suffix(".part")
-        torch.save({"done": index + 1, "hard": hard} | {name: part.state_dict() for name, part in parts.items()}, unfinished)
-        unfinished.replace(checkpoint)
-        if (index + 1) % 60 == 0:
-            progress.write(f"round {index + 1}: {report()}")
+    progress = tqdm(desc="training", total=schedule.rounds, initial=done, unit="round", mininterval=10)
+    while done < schedule.rounds:
+        if done and done % ROUNDS_PER_MINING == 0:
+            stage.speakers.near_alarms = miner.near_alarms(network)
+        rounds = range(done, min((done // ROUNDS_PER_MINING + 1) * ROUNDS_PER_MINING, schedule.rounds))
+        staged = DataLoader(_Rounds(stage, schedule.seed), None, sampler=rounds, num_workers=schedule.workers, collate_fn=list)
+        for fresh in staged:
+            loss, hard = train_round(done, fresh, hard)
+            done += 1
+            state = {"done": done, "hard": hard, "near_alarms": stage.speakers.near_alarms}
+            torch.save(state | {name: part.state_dict() for name, part in parts.items()}, checkpoint.with_suffix(".part"), pickle_protocol=5)
+            checkpoint.with_suffix(".part").replace(checkpoint)
+            progress.set_postfix(loss=f"{loss:.3f}", refresh=False)
+            progress.update()
+        if done % ROUNDS_PER_REPORT == 0:
+            progress.write(f"round {done}: {report()}")

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from .network import Network
 from .phonemes import spell
-from .scenes import MUST_NAME, STEPS, Scene
+from .scenes import BEST_MOMENT, STEPS, Scene
 from .types import FIRST_COMMAND
 
 _LONGEST_WORD_STEPS = 40
@@ -25,7 +25,7 @@ def scene_loss(network: Network, scores: Tensor, embedding: Tensor, scenes: Sequ
     alarm = ((false_command[:, 1:] + false_command[:, :-1]) / 2).amax(1)
     alarm_loss = -torch.log1p(-0.99 * alarm)
 
-    total = 0.3 * step_loss.sum() + alarm_loss.sum() + _word_loss(scores, scenes)
+    total = 0.25 * step_loss.sum() + alarm_loss.sum() + _word_loss(scores, scenes)
     transcripts = [(index, *transcript) for index, scene in enumerate(scenes) for transcript in scene.transcripts]
     # CTC pads to the longest, so words and sentences go separately.
     for is_word, weight in ((True, 0.15), (False, 0.06)):
@@ -38,14 +38,14 @@ def scene_loss(network: Network, scores: Tensor, embedding: Tensor, scenes: Sequ
 def _word_loss(scores: Tensor, scenes: Sequence[Scene]) -> Tensor:
     rows = [(index, *word) for index, scene in enumerate(scenes) for word in scene.words]
     scene, label, end = torch.tensor(rows, dtype=torch.long, device=scores.device).view(-1, 3).T
-    steps = end[:, None] + torch.arange(MUST_NAME.start - 1, MUST_NAME.stop + 1, device=scores.device)
+    steps = end[:, None] + torch.arange(BEST_MOMENT.start, BEST_MOMENT.stop, device=scores.device)
     window = scores[scene[:, None], steps]
     # Where a word ends is only estimated, so its best moment counts apart from the rest.
     named = window[torch.arange(len(label)), :, label]
     peak = ((named[:, 1:] + named[:, :-1]) / 2).amax(1)
     # Which word it was, however unsure the model is that it stood alone.
     which = functional.cross_entropy(window[..., 1:].mean(1), label - 1, reduction="sum", label_smoothing=0.03)
-    return 0.7 * which - 0.7 * peak.sum()
+    return which - 0.7 * peak.sum()
 
 
 def _spelling_loss(network: Network, embedding: Tensor, rows: Sequence[tuple[int, str, int, int]]) -> Tensor:

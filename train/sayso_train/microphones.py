@@ -12,11 +12,10 @@ _TELEPHONE_TOP_BAND = 29.5  # 3.4 to 4 kHz
 
 def colour(features: Tensor) -> Tensor:
     """`features` is (scenes, frames, bands)."""
-    scenes, frames, _ = features.shape
     bands = torch.arange(BANDS, device=features.device)
 
     def uniform(low: float, high: float, count: int = 1) -> Tensor:
-        return torch.empty(scenes, count, device=features.device).uniform_(low, high)
+        return torch.empty(len(features), count, device=features.device).uniform_(low, high)
 
     def sometimes(chance: float) -> Tensor:
         return uniform(0, 1) < chance
@@ -27,15 +26,10 @@ def colour(features: Tensor) -> Tensor:
     decibels += uniform(-6, 6) + uniform(-22, 0) * sometimes(0.25)
     decibels -= (uniform(1, 7) - bands).clamp(min=0) * uniform(2, 7) * sometimes(0.3)
     top = torch.where(sometimes(0.5), uniform(-1.2, 1.2) + _TELEPHONE_TOP_BAND, uniform(30, BANDS))
-    decibels -= (bands - top).clamp(min=0) * uniform(10, 45) * sometimes(0.22)
+    decibels -= (bands - top).clamp(min=0) * uniform(10, 45) * sometimes(0.18)
 
-    # A longer or shorter vocal tract moves the formants by a band or so.
-    source = (bands + uniform(-1.2, 1.2) * (bands / 12).clamp(max=1)).clamp(0, BANDS - 1)
+    # A longer or shorter vocal tract moves the formants by a few percent.
+    source = (bands + uniform(-0.6, 0.6) * (bands / 12).clamp(max=1)).clamp(0, BANDS - 1)
     warp = (1 - (bands[None, :, None] - source[:, None, :]).abs()).clamp(min=0)
     power = (features.exp() - FLOOR).clamp(min=0) @ (warp * 10 ** (decibels.clamp(min=-120)[:, None] / 10))
-    features = (power + FLOOR).log()
-
-    gap = ((bands - uniform(0, BANDS)).abs() < uniform(0, 2.5)) & sometimes(0.5)
-    dropout = (torch.rand(scenes, frames // 4, 1, device=features.device) < 0.02).repeat_interleave(4, 1)
-    masked = gap[:, None] | (dropout & sometimes(0.5)[:, None])
-    return torch.where(masked, features.mean(1, keepdim=True), features)
+    return (power + FLOOR).log()

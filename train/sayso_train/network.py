@@ -3,12 +3,13 @@
 import math
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from .phonemes import ALPHABET
-from .types import BANDS, FLOOR, FRAMES_PER_STEP
+from .types import BANDS, FLOOR, FRAMES_PER_STEP, Samples
 
 CHANNELS = 96
 HIDDEN = 192
@@ -22,7 +23,7 @@ PATCH_PLACES = (BANDS - PATCH[1]) // PATCH_STRIDE[1] + 1
 
 # Features are lifted so that silence is 0, which is what a stream's state starts as.
 LIFT = -math.log(FLOOR)
-CENTRE, SPREAD = 10.0, 4.0
+CENTRE, SPREAD = 10.0, 2.0
 
 
 class Norm(nn.BatchNorm1d):
@@ -38,11 +39,15 @@ class Stem(nn.Module):
         self.patches = nn.Linear(math.prod(PATCH), PATCH_FILTERS)
         self.mix = nn.Linear(PATCH_PLACES * PATCH_FILTERS, CHANNELS)
 
+    def filters(self) -> Tensor:
+        """Nearly blind to a patch's level, which varies far more than its shape and says less."""
+        return self.patches.weight - 0.9 * self.patches.weight.mean(1, keepdim=True)
+
     def forward(self, features: Tensor) -> Tensor:
         padded = functional.pad(features + LIFT, (0, 0, PATCH[0] - PATCH_STRIDE[0], 0))
         scaled = (padded - CENTRE) / SPREAD
         patches = scaled.unfold(1, PATCH[0], PATCH_STRIDE[0]).unfold(2, PATCH[1], PATCH_STRIDE[1])
-        filtered = self.patches(patches.reshape(-1, math.prod(PATCH))).relu_()
+        filtered = functional.linear(patches.reshape(-1, math.prod(PATCH)), self.filters(), self.patches.bias).relu_()
         mixed: Tensor = self.mix(filtered.view(*patches.shape[:2], -1))
         return mixed
 
@@ -107,3 +112,11 @@ class Network(nn.Module):
         """The weights that make up nearly all of the model."""
         layers = [layer for layer in self.blocks.modules() if isinstance(layer, nn.Linear)]
         return [layer.weight for layer in (self.stem.mix, *layers) if isinstance(layer.weight, nn.Parameter)]
+
+
+@torch.no_grad()
+def scores_of(network: Network, features: Samples) -> Samples:
+    """Each step's probabilities, for (clips, frames, bands)."""
+    whole_steps = features[:, : features.shape[1] // FRAMES_PER_STEP * FRAMES_PER_STEP]
+    scores, _ = network.eval()(torch.from_numpy(whole_steps).to(next(network.parameters()).device))
+    return np.asarray(scores.exp().cpu())

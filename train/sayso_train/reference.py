@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from . import _native
-from .network import Network
+from .network import Network, scores_of
 from .types import RATE
-from .validation import scores_of
 
 
 def write_reference(network: Network, path: Path) -> None:

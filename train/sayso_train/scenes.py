@@ -22,9 +22,10 @@ LENGTH = STEPS * STEP
 # In steps after the one in which a word ends.
 MAY_NAME = range(2, 14)
 MUST_NAME = range(5, 8)
+BEST_MOMENT = range(3, 11)
 
-# Before they are stretched to LENGTH: speeds of 0.88 to 1.13, at sizes that suit the FFT.
-_DRY_LENGTHS = [90_000, 93_750, 96_000, 100_000, LENGTH, LENGTH, LENGTH, LENGTH, 108_000, 110_592, 115_200]
+# Before they are stretched to LENGTH: speeds of 0.9 to 1.1, at sizes that suit the FFT.
+_DRY_LENGTHS = [92_160, 96_000, 98_304, *[LENGTH] * 6, 108_000, 110_592, 112_500]
 
 
 @dataclass
@@ -40,14 +41,14 @@ class Scene:
 
 class Stage:
     def __init__(self, speakers: Speakers, acoustics: Acoustics, labels: Sequence[str]) -> None:
-        self._speakers = speakers
+        self.speakers = speakers
         self._acoustics = acoustics
         self._labels = labels
 
     def scene(self, random: Random) -> Scene:
         dry = np.zeros(random.choice(_DRY_LENGTHS), np.float32)
         placed = self._fill(dry, random) if random.random() < 0.96 else []
-        if placed and random.random() < 0.35:
+        if placed and random.random() < 0.38:
             dry = reverberate(dry, self._acoustics.room(random))
         samples = stretch(dry, LENGTH) + self._acoustics.background(random, LENGTH)
         if random.random() < 0.06:
@@ -70,7 +71,7 @@ class Stage:
             return
         label = self._labels.index(clip.word)
         scene.allowed[last + MAY_NAME.start : last + MAY_NAME.stop, label] = True
-        if last + MUST_NAME.stop < STEPS:
+        if last + BEST_MOMENT.stop <= STEPS:
             scene.allowed[last + MUST_NAME.start : last + MUST_NAME.stop] = np.arange(len(self._labels)) == label
             scene.words.append((label, last))
 
@@ -78,7 +79,7 @@ class Stage:
         """Gives each clip that was added, and where its speech starts."""
         placed: list[tuple[Clip, int]] = []
         now = 0
-        while now < len(dry) - seconds(0.9):
+        while now < len(dry) - seconds(0.7):
             if random.random() < 0.07:
                 now += self._interrupt(dry[now:], random)
                 continue
@@ -89,20 +90,22 @@ class Stage:
                 now += seconds(0.17)  # Words may follow each other more closely than they follow talk.
             _add(dry, clip, now, random)
             placed.append((clip, now))
-            now += clip.end - clip.start + seconds(0.36 + min(random.exponential(0.33), 2))
+            now += clip.end - clip.start + seconds(0.36 + min(random.exponential(0.27), 2))
         return placed
 
     def _utterance(self, random: Random, room: int) -> Clip:
         kind = random.random()
-        if kind < 0.46:
-            return self._speakers.command(random)
-        if kind < 0.77:
-            return self._speakers.other_word(random)
-        if kind < 0.81:
-            return self._speakers.command_in_a_phrase(random)
-        if kind < 0.91:
-            return self._speakers.fragment(random)
-        return self._speakers.sentence(random, room)
+        if kind < 0.5:
+            return self.speakers.command(random)
+        if kind < 0.79:
+            return self.speakers.other_word(random)
+        if kind < 0.82:
+            return self.speakers.command_in_a_phrase(random)
+        if kind < 0.88:
+            return self.speakers.fragment(random)
+        if kind < 0.94:
+            return self.speakers.near_alarm(random)
+        return self.speakers.sentence(random, room)
 
     def _interrupt(self, dry: Samples, random: Random) -> int:
         """Adds a loud noise that starts and stops abruptly, and gives the time that it takes."""

@@ -34,9 +34,11 @@ class Speakers:
             real, made = ([c for c in clips if (c.word in commands) == is_command] for clips in (corpus.words, synthetic))
             return Pool(real, evenness), Pool(made, 1.0)
 
+        self._command_words = commands
         self._commands, self._synthetic_commands = pools(True, 0.3)
         self._others, self._synthetic_others = pools(False, 0.5)
         self._sentences = corpus.sentences
+        self.near_alarms: list[Clip] = []
         # A fragment of any other sentence could be a real "no".
         self._without_commands = [clip for clip in corpus.sentences if not any(map(clip.says, [*commands, "know"]))]
         self._short_phrases = [
@@ -51,10 +53,10 @@ class Speakers:
 
     def command(self, random: Random) -> Clip:
         kind = random.random()
-        if kind < 0.14 and self._synthetic_commands:
+        if kind < 0.12 and self._synthetic_commands:
             return self._synthetic_commands.draw(random)
         clip = self._commands.draw(random)
-        if kind < 0.22:
+        if kind < 0.16:
             # Spliced like the made-up words below, so that a splice predicts nothing.
             again = self._same_speaker(clip, random, [clip.word])
             return replace(_splice(clip, again, random), word=clip.word, phonemes=clip.phonemes)
@@ -66,9 +68,9 @@ class Speakers:
             return self._synthetic_others.draw(random)
         clip = self._others.draw(random)
         partner = self._same_speaker(clip, random)
-        if kind > 0.88 and _never_splice_into_a_command(clip, partner):
-            first, second = (clip, partner) if random.random() < 0.5 else (partner, clip)
-            return replace(_splice(first, second, random), word=UNKNOWN)
+        # A new word in a real voice. Half of a command would too often still sound like the command.
+        if kind > 0.88 and partner.word not in self._command_words:
+            return replace(_splice(clip, partner, random), word=UNKNOWN)
         return replace(clip, word=UNKNOWN)
 
     def command_in_a_phrase(self, random: Random) -> Clip:
@@ -96,6 +98,10 @@ class Speakers:
         clip = self._sentences[random.integers(len(self._sentences))]
         return clip if clip.end - clip.start < room else _excerpt(clip, seconds(random.uniform(1.2, 4)), random)
 
+    def near_alarm(self, random: Random) -> Clip:
+        """Read speech that the network was lately tempted by."""
+        return self.near_alarms[random.integers(len(self.near_alarms))] if self.near_alarms else self.fragment(random)
+
     def fragment(self, random: Random) -> Clip:
         """A word or two of read speech, as if said alone."""
         if not self._short_phrases:
@@ -116,12 +122,6 @@ def _excerpt(clip: Clip, length: int, random: Random) -> Clip:
     anywhere = int(random.integers(clip.start, max(clip.end - length, clip.start + 1)))
     start = [first, max(last - length, 0), anywhere][random.integers(3)]
     return clip.excerpt(start, min(start + length, clip.end))
-
-
-def _never_splice_into_a_command(first: Clip, second: Clip) -> bool:
-    """Half of "cat" after half of "right" is still "right": the words must differ at both ends."""
-    one, other = (clip.phonemes.replace("ˈ", "").replace("ː", "") for clip in (first, second))
-    return one[0] != other[0] and one[-1] != other[-1] and not {one[-1], other[-1]} <= set("tdkɡp")
 
 
 def _splice(first: Clip, second: Clip, random: Random) -> Clip:

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
 from . import _native
 from .acoustics import Acoustics, gain, reverberate
 from .clip import Clip
 from .corpus import Corpus
-from .network import Network
-from .types import FIRST_COMMAND, FRAMES_PER_STEP, HOP, RATE, SILENCE, UNKNOWN, Random, Samples, seconds
+from .network import Network, scores_of
+from .types import FIRST_COMMAND, HOP, RATE, SILENCE, UNKNOWN, Random, Samples, seconds
 
 _LEVEL = gain(-24)
 _STREAM_WORDS = 400
@@ -107,11 +106,3 @@ class Validation:
         accuracies = self.accuracies(network)
         classes = " ".join(f"{label} {accuracy:.1%}" for label, accuracy in accuracies.items())
         return f"top-one {np.mean(list(accuracies.values())):.2%} ({classes}); {self.operating_point(network)}"
-
-
-@torch.no_grad()
-def scores_of(network: Network, features: Samples) -> Samples:
-    """Each step's probabilities, for (clips, frames, bands)."""
-    whole_steps = features[:, : features.shape[1] // FRAMES_PER_STEP * FRAMES_PER_STEP]
-    scores, _ = network.eval()(torch.from_numpy(whole_steps).to(next(network.parameters()).device))
-    return np.asarray(scores.exp().cpu())

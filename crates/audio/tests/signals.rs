@@ -19,8 +19,8 @@ fn resampling_keeps_pitch_level_timing_and_length() {
         let expected = tone(440.0, 16_000, 16_000).samples;
         assert_eq!(resampled.len(), expected.len());
         let error: Vec<f32> = resampled.iter().zip(&expected).map(|(a, b)| a - b).collect();
-        // An odd block is a fraction of a sample late, which no ear and no model can tell.
-        let tolerance = if rate % 8_000 == 0 { 0.001 } else { 0.05 };
+        // A block of odd length shifts the sound by half a sample.
+        let tolerance = if rate % 8_000 == 0 { 0.001 } else { 0.5 * TAU * 440.0 * 0.51 / rate as f32 };
         assert!(level::peak(&error[500..15_500]) < tolerance, "{rate} Hz");
     }
 }

@@ -34,7 +34,9 @@ fn frames_match_a_textbook_dft() {
     let after_silence = [vec![0.0; 240], chirp].concat();
     for (index, frame) in frames.iter().enumerate() {
         for (ours, expected) in frame.iter().zip(textbook_frame(&after_silence[index * 160..][..400])) {
-            assert!((f64::from(*ours) - expected).abs() < 2e-3, "frame {index}: {ours} against {expected}");
+            // Single precision blurs the bands that lie 100 dB under the chirp.
+            let tolerance = if expected > -10.0 { 1e-3 } else { 1e-2 };
+            assert!((f64::from(*ours) - expected).abs() < tolerance, "frame {index}: {ours} against {expected}");
         }
     }
 }
