@@ -13,7 +13,7 @@ WASM := --target wasm32-unknown-unknown
 # The app is wasm32 only, apart from its plain logic; training's binding is tested from Python.
 NATIVE := --locked --release --workspace --exclude sayso-kws-wasm --exclude sayso-train
 
-.PHONY: run dev build site recognizer binding test lint format bench model tools-build tools-lint tools-python
+.PHONY: run dev build site recognizer binding test lint format bench model tools-build tools-lint tools-python tools-browsers
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -35,7 +35,8 @@ recognizer: tools-build
 	@$(MAKE) --no-print-directory target/recognizer/sayso_kws_wasm_bg.wasm.br target/recognizer/worker.js target/recognizer/model.onnx
 
 target/recognizer/sayso_kws_wasm_bg.wasm.br: target/wasm32-unknown-unknown/web/sayso_kws_wasm.wasm
-	wasm-bindgen --target web --out-dir $(@D) $<
+	wasm-bindgen --target web --remove-name-section --out-dir $(@D) $<
+	wasm-opt -O1 $(basename $@) -o $(basename $@)
 	node scripts/compress.js $(basename $@)
 
 target/recognizer/worker.js: kws-wasm/js/worker.js
@@ -54,11 +55,10 @@ binding: tools-python
 	rm -f train/sayso_train/_native.abi3.so
 	cp target/release/lib_native.$(if $(filter Darwin,$(shell uname)),dylib,so) train/sayso_train/_native.abi3.so
 
-test: build lint binding
+test: build lint binding tools-browsers
 	@[ -n "$$SAYSO_CORPUS" ] || echo "SAYSO_CORPUS is not set: the tests on real speech are skipped."
 	cargo test $(NATIVE)
-	cd train && $(PYTHON_BIN)/python -m pytest -q -rs
-	scripts/tools.sh browsers
+	$(PYTHON_BIN)/python -m pytest -q -rs
 	npx playwright test --config e2e
 
 lint: site tools-lint tools-python node_modules
@@ -68,7 +68,7 @@ lint: site tools-lint tools-python node_modules
 	cargo clippy --locked $(WASM) -p sayso-app -p sayso-kws-wasm -- -D warnings
 	$(PYTHON_BIN)/ruff format --check
 	$(PYTHON_BIN)/ruff check
-	cd train && $(PYTHON_BIN)/mypy
+	$(PYTHON_BIN)/mypy
 	npx biome ci
 	npx tsc
 
@@ -78,12 +78,11 @@ format: tools-lint tools-python node_modules
 	$(PYTHON_BIN)/ruff format
 	npx biome check --write
 
-bench: build binding node_modules
-	scripts/tools.sh browsers
+bench: build binding tools-browsers
 	PYTHONPATH=train $(PYTHON_BIN)/python -m bench
 	node bench/browser.js
 
-# glibc otherwise hands each large tensor back to the system, which costs a twentieth of the time.
+# glibc otherwise hands each large tensor back to the system, and has to fault it in again.
 model: binding
 	@[ -n "$(DATA)" ] && [ -n "$(OUT)" ] || { echo "usage: make model DATA=dataset OUT=model.onnx [EXTRAS=folder] [ARGS=--help]" >&2; exit 2; }
 	MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=4000000000 PYTHONPATH=train \
@@ -93,5 +92,7 @@ node_modules: package-lock.json
 	npm ci --silent
 	touch $@
 
-tools-build tools-lint tools-python:
+tools-browsers: node_modules
+
+tools-build tools-lint tools-python tools-browsers:
 	@scripts/tools.sh $(@:tools-%=%)

@@ -4,7 +4,7 @@ import init, { answer } from "./codec.js";
 
 const loading = init();
 
-onmessage = async ({ data, ports: [reply] }) => {
+self.onmessage = async ({ data, ports: [reply] }) => {
   try {
     await loading;
     reply?.postMessage({ Ok: answer(data) });

@@ -15,7 +15,10 @@ async function inspect(page, name, mainAction) {
     expect(await page.evaluate(() => document.documentElement.scrollWidth), `${name} fits`).toBe(viewport.width);
     for (const colorScheme of ["light", "dark"]) {
       await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-      await page.screenshot({ path: join(ROOT, `target/screenshots/${name}-${size}-${colorScheme}.png`), fullPage: name === "listen" });
+      await page.screenshot({
+        path: join(ROOT, `target/screenshots/${name}-${size}-${colorScheme}.png`),
+        fullPage: name === "listen",
+      });
       if (size === "desktop") continue;
       const { violations } = await new AxeBuilder({ page }).analyze();
       expect(violations.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes[0].target}`)).toEqual([]);
@@ -24,7 +27,12 @@ async function inspect(page, name, mainAction) {
   await page.setViewportSize(SIZES.phone);
 }
 
-test("every screen fits a small phone, keeps its action in reach, and passes axe", async ({ page, sayso, volunteer, microphone }) => {
+test("every screen fits a small phone, keeps its action in reach, and passes axe", async ({
+  page,
+  sayso,
+  volunteer,
+  microphone,
+}) => {
   test.setTimeout(240_000);
   await sayso.start();
   await page.goto(sayso.url);
@@ -65,7 +73,9 @@ test("every screen fits a small phone, keeps its action in reach, and passes axe
   await volunteer.press("Start listening");
   await page.getByLabel(/Drop an audio file/).setInputFiles(join(ROOT, "fixtures/stop.wav"));
   await expect(page.getByText(/Each 40 ms/)).toBeVisible();
-  await microphone.say(joined(...["down", "stop", "yes"].flatMap((word) => [silence(0.5), spoken(word)]), silence(0.3)));
+  await microphone.say(
+    joined(...["down", "stop", "yes"].flatMap((word) => [silence(0.5), spoken(word)]), silence(0.3)),
+  );
   await volunteer.press("Stop listening");
   await inspect(page, "listen");
 });

@@ -15,7 +15,13 @@ async function startListening(page, url) {
 }
 
 for (const where of ["sayso serve", "a static host"]) {
-  test(`commands are recognised in order from ${where}, with no upload @everywhere`, async ({ page, sayso, host, microphone, requests }) => {
+  test(`commands are recognised in order from ${where}, with no upload @everywhere`, async ({
+    page,
+    sayso,
+    host,
+    microphone,
+    requests,
+  }) => {
     await sayso.start();
     const { url } = where === "sayso serve" ? sayso : host;
     await startListening(page, url);
@@ -33,7 +39,9 @@ test("real speakers are recognised @everywhere", async ({ page, host, microphone
   const dataset = join(process.env.SAYSO_CORPUS, "commands");
   const clips = readFileSync(join(dataset, "validation_list.txt"), "utf8").split("\n");
   const words = ["right", "down", "no", "on", "go"];
-  const sounds = words.map((word, index) => decode(join(dataset, clips.filter((clip) => clip.startsWith(`${word}/`))[index * 7])));
+  const sounds = words.map((word, index) =>
+    decode(join(dataset, clips.filter((clip) => clip.startsWith(`${word}/`))[index * 7])),
+  );
   await startListening(page, host.url);
   await microphone.say(inTurn(sounds));
   await expect.poll(() => heard(page)).toEqual(words);
@@ -64,7 +72,11 @@ test("hold-to-talk hears only while the button is held", async ({ page, host, mi
 test("a dropped file shows its commands, and a bad one its cause @everywhere", async ({ page, host }, testInfo) => {
   const file = testInfo.outputPath("<b>orders.mp3");
   const input = Buffer.from(inTurn(["down", "window", "right"].map(spoken)).buffer);
-  execFileSync("ffmpeg", ["-v", "error", "-f", "f32le", "-ar", `${RATE}`, "-i", "-", "-ar", "44100", "-ac", "2", file], { input });
+  execFileSync(
+    "ffmpeg",
+    ["-v", "error", "-f", "f32le", "-ar", `${RATE}`, "-i", "-", "-ar", "44100", "-ac", "2", file],
+    { input },
+  );
   await page.goto(`${host.url}#/listen`);
   const chooser = page.getByLabel(/Drop an audio file/);
   await chooser.setInputFiles({ name: "notes.wav", mimeType: "audio/wav", buffer: Buffer.from("not a sound") });

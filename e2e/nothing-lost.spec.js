@@ -3,7 +3,11 @@ import { expectTakeOf, Volunteer } from "./support/volunteer.js";
 
 const words = (sayso) => sayso.clips().map((clip) => clip.word);
 
-test("a reload mid-round and the network lost mid-send lose nothing @everywhere", async ({ page, sayso, volunteer }) => {
+test("a reload mid-round and the network lost mid-send lose nothing @everywhere", async ({
+  page,
+  sayso,
+  volunteer,
+}) => {
   const campaign = { down: 1, go: 1, no: 1, up: 1 };
   await sayso.start(campaign);
   await volunteer.begin(sayso.url);
@@ -41,13 +45,26 @@ test("a reload mid-round and the network lost mid-send lose nothing @everywhere"
   for (const { word, file } of sayso.clips()) expectTakeOf(word, file);
 });
 
-test("a denied microphone says what to do, and the round is kept @everywhere", async (
-  { playwright, browserName, channel, launchOptions, pulse, page, sayso, volunteer },
-) => {
+test("a denied microphone says what to do, and the round is kept @everywhere", async ({
+  playwright,
+  browserName,
+  channel,
+  launchOptions,
+  pulse,
+  page,
+  sayso,
+  volunteer,
+}) => {
   await sayso.start({ yes: 1, no: 1 });
   const firefoxUserPrefs = { "permissions.default.microphone": 2, "network.dns.disabled": true };
   const args = browserName === "chromium" ? [...launchOptions.args, "--use-fake-device-for-media-stream"] : [];
-  const refusing = await playwright[browserName].launch({ ...launchOptions, channel, env: pulse?.env, args, firefoxUserPrefs });
+  const refusing = await playwright[browserName].launch({
+    ...launchOptions,
+    channel,
+    env: pulse?.env,
+    args,
+    firefoxUserPrefs,
+  });
   const other = await (await refusing.newContext({ permissions: undefined })).newPage();
   await other.goto(`${sayso.url}#/contribute`);
   await other.getByRole("button", { name: "I agree" }).click();
@@ -58,7 +75,11 @@ test("a denied microphone says what to do, and the round is kept @everywhere", a
   await volunteer.begin(sayso.url);
   await volunteer.hasRecorded(1);
   await volunteer.press("Pause");
-  for (const [name, advice] of [["NotAllowedError", "is blocked"], ["NotFoundError", "Plug one in"], ["NotReadableError", "Another app"]]) {
+  for (const [name, advice] of [
+    ["NotAllowedError", "is blocked"],
+    ["NotFoundError", "Plug one in"],
+    ["NotReadableError", "Another app"],
+  ]) {
     await page.evaluate((name) => {
       navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", name));
     }, name);
@@ -70,7 +91,11 @@ test("a denied microphone says what to do, and the round is kept @everywhere", a
   await expect.poll(() => sayso.status().clips).toBe(1);
 });
 
-test("new terms, a removed word and an ended session keep the speaker and the takes", async ({ page, sayso, volunteer }) => {
+test("new terms, a removed word and an ended session keep the speaker and the takes", async ({
+  page,
+  sayso,
+  volunteer,
+}) => {
   await sayso.start({ yes: 1, no: 1 });
   await volunteer.recordAll(sayso.url);
   await sayso.start({ yes: 1 }, "My clips may be published anywhere.");
@@ -92,7 +117,9 @@ test("new terms, a removed word and an ended session keep the speaker and the ta
 test("one refused take does not hold up the rest, and is not retried", async ({ page, sayso, volunteer, requests }) => {
   await sayso.start({ yes: 1, no: 1 });
   await volunteer.recordAll(sayso.url);
-  await page.route(/word=no/, (route) => route.continue({ url: route.request().url().replace("word=no", "word=never") }));
+  await page.route(/word=no/, (route) =>
+    route.continue({ url: route.request().url().replace("word=no", "word=never") }),
+  );
   await volunteer.send();
   await expect(page.getByText(`"never" is not one of this campaign's words`)).toBeVisible();
   expect(words(sayso)).toEqual(["yes"]);
@@ -114,7 +141,13 @@ test("storage that refuses a take pauses the round and asks for it again", async
   await expect(page.getByText("1 take is on this device")).toBeVisible();
 });
 
-test("only one tab records, and the next speaker starts afresh", async ({ page, context, microphone, sayso, volunteer }) => {
+test("only one tab records, and the next speaker starts afresh", async ({
+  page,
+  context,
+  microphone,
+  sayso,
+  volunteer,
+}) => {
   await sayso.start({ yes: 1 });
   await volunteer.recordAll(sayso.url);
   const second = await Volunteer.at(await context.newPage(), microphone);

@@ -6,7 +6,8 @@ import { hum } from "./support/sounds.js";
 import { expect, test } from "./support/test.js";
 import { expectTakeOf } from "./support/volunteer.js";
 
-const writes = (requests) => requests.filter((request) => request.method() !== "GET").map((request) => request.method());
+const writes = (requests) =>
+  requests.filter((request) => request.method() !== "GET").map((request) => request.method());
 
 test("a round goes from consent to thanks @everywhere", async ({ page, sayso, volunteer, requests }) => {
   await sayso.start({ yes: 2, sí: 1, left: 1 });
@@ -34,10 +35,14 @@ test("a round goes from consent to thanks @everywhere", async ({ page, sayso, vo
     expect(capture.sample_rate).toBeGreaterThanOrEqual(44_100);
     expect([capture.auto_gain_control, capture.echo_cancellation, capture.noise_suppression]).not.toContain(true);
   }
-  expect(requests.map((request) => request.url()).filter((url) => !url.startsWith(sayso.url) || url.includes("recognizer"))).toEqual([]);
+  expect(
+    requests.map((request) => request.url()).filter((url) => !url.startsWith(sayso.url) || url.includes("recognizer")),
+  ).toEqual([]);
 
   // The cookie alone blocks a second round.
-  await page.evaluate(() => new Promise((done) => indexedDB.deleteDatabase("sayso").addEventListener("success", () => done())));
+  await page.evaluate(
+    () => new Promise((done) => indexedDB.deleteDatabase("sayso").addEventListener("success", () => done())),
+  );
   await page.reload();
   await volunteer.sees("Thank you");
 });
@@ -52,7 +57,8 @@ test("the paper's whole round of 135 prompts arrives", async ({ sayso, volunteer
   await volunteer.sees("Thank you", 60_000);
   const clips = sayso.clips();
   expect(clips).toHaveLength(135);
-  for (const { word, file } of clips) expectTakeOf(/^(marvin|sheila)$/.test(word) ? word[0].toUpperCase() + word.slice(1) : word, file);
+  for (const { word, file } of clips)
+    expectTakeOf(/^(marvin|sheila)$/.test(word) ? word[0].toUpperCase() + word.slice(1) : word, file);
 });
 
 test("a faulty take is asked for again with its reason, but not for ever", async ({ page, sayso, volunteer }) => {
@@ -67,7 +73,21 @@ test("a faulty take is asked for again with its reason, but not for ever", async
   expect(volunteer.prompts).toHaveLength(3);
 });
 
-test("pausing, hiding the tab, unplugging and leaving each release the microphone", async ({ page, sayso, volunteer }) => {
+test("a redo that goes wrong leaves the good take in place", async ({ sayso, volunteer }) => {
+  await sayso.start({ yes: 1 });
+  await volunteer.recordAll(sayso.url);
+  volunteer.answer = () => undefined;
+  await volunteer.press(/^Redo/);
+  await volunteer.send();
+  await volunteer.sees("Thank you");
+  expectTakeOf("yes", sayso.clips()[0].file);
+});
+
+test("pausing, hiding the tab, unplugging and leaving each release the microphone", async ({
+  page,
+  sayso,
+  volunteer,
+}) => {
   await sayso.start({ yes: 1 });
   volunteer.answer = () => undefined;
   const interruptions = [
@@ -109,6 +129,7 @@ test("part of a round is sent, and then takes are played, redone and deleted", a
   await expect(page.getByText("Sent: 1 of 1.")).toBeVisible();
   volunteer.answer = () => hum("another");
   await volunteer.press(`Redo take 1 of “${redone.word}”`);
+  await expect(page.locator(".take:focus").getByLabel(/^Play/)).toHaveAccessibleName(`Play take 1 of “${redone.word}”`);
   await volunteer.send();
   await volunteer.press("Finish here");
   await volunteer.sees("Thank you");
@@ -145,7 +166,10 @@ test("with no server, the takes are saved as a ZIP", async ({ page, host, volunt
   expect(manifest).toMatchObject({ format_version: 1, licence: "CC BY 4.0", clips: { length: 2 } });
   for (const { word, file } of manifest.clips) {
     expect(file).toBe(`${word}/${manifest.speaker}_nohash_0.ogg`);
-    expectTakeOf(volunteer.prompts.find((prompt) => prompt.toLowerCase() === word), join(folder, file));
+    expectTakeOf(
+      volunteer.prompts.find((prompt) => prompt.toLowerCase() === word),
+      join(folder, file),
+    );
   }
   expect(writes(requests)).toEqual([]);
 });

@@ -68,7 +68,7 @@ python() {
     python3 -m venv "$venv"
     "$venv/bin/pip" install --quiet "uv==$UV"
   fi
-  "$venv/bin/uv" pip install --quiet --python "$venv" --requirements train/pyproject.toml --all-extras
+  "$venv/bin/uv" pip install --quiet --python "$venv" --requirements pyproject.toml --all-extras
 }
 
 # The distribution's browsers where they can be had, since Playwright's own are not always reachable.

@@ -80,7 +80,10 @@ pub async fn put_clip(session: &Session, prompt: &Prompt, take: &Take, ogg: &JsV
     for entry in js_sys::Object::entries(&json::to_js(&take.capture).unchecked_into()) {
         let entry: js_sys::Array = entry.unchecked_into();
         if !entry.get(1).is_undefined() {
-            query.set(&entry.get(0).as_string().unwrap_or_default(), &String::from(js_sys::JSON::stringify(&entry.get(1))?));
+            query.set(
+                &entry.get(0).as_string().unwrap_or_default(),
+                &String::from(js_sys::JSON::stringify(&entry.get(1))?),
+            );
         }
     }
     let address = format!("api/clips/{}?{}", take.id, String::from(query.to_string()));
@@ -88,7 +91,9 @@ pub async fn put_clip(session: &Session, prompt: &Prompt, take: &Take, ogg: &JsV
 }
 
 pub async fn clear_slot(session: &Session, slot: Uuid) -> Result<(), Failure> {
-    request("DELETE", &format!("api/slots/{slot}"), &[(CSRF_HEADER, &session.csrf)], &JsValue::UNDEFINED).await.map(drop)
+    request("DELETE", &format!("api/slots/{slot}"), &[(CSRF_HEADER, &session.csrf)], &JsValue::UNDEFINED)
+        .await
+        .map(drop)
 }
 
 async fn post<T: DeserializeOwned>(address: &str, body: &impl Serialize) -> Result<T, Failure> {

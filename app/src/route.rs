@@ -12,7 +12,10 @@ pub enum Route {
 impl Route {
     pub fn current() -> Self {
         let hash = window().location().hash().unwrap_or_default();
-        [Self::Contribute, Self::Listen, Self::Withdraw].into_iter().find(|route| route.href() == hash).unwrap_or(Self::Home)
+        [Self::Contribute, Self::Listen, Self::Withdraw]
+            .into_iter()
+            .find(|route| route.href() == hash)
+            .unwrap_or(Self::Home)
     }
 
     pub fn href(self) -> &'static str {

@@ -30,7 +30,11 @@ async fn open() -> Result<Database, idb::Error> {
     let path = leptos::prelude::window().location().pathname().unwrap_or_default();
     let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
     let builder = DatabaseBuilder::new(&format!("sayso{folder}")).version(1);
-    builder.add_object_store(ObjectStoreBuilder::new(SITTING)).add_object_store(ObjectStoreBuilder::new(AUDIO)).build().await
+    builder
+        .add_object_store(ObjectStoreBuilder::new(SITTING))
+        .add_object_store(ObjectStoreBuilder::new(AUDIO))
+        .build()
+        .await
 }
 
 async fn get(store: &str, key: &str) -> Result<Option<JsValue>, idb::Error> {

@@ -35,9 +35,9 @@ fn Shell() -> impl IntoView {
                 <Icon name="logo" />
                 "Sayso"
             </a>
-            <nav aria-label=t("nav.label")>
-                {link(Route::Contribute, "nav.contribute")} {link(Route::Listen, "nav.listen")}
-            </nav>
+            <nav aria-label=t(
+                "nav.label",
+            )>{link(Route::Contribute, "nav.contribute")} {link(Route::Listen, "nav.listen")}</nav>
         </header>
         <main>
             {move || match route.get() {

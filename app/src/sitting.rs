@@ -54,7 +54,8 @@ impl Sitting {
     pub fn agree(&mut self, agreement: Agreement, plan: Vec<Prompt>) {
         self.agreement = Some(agreement);
         if self.slots.is_empty() {
-            self.slots = plan.into_iter().map(|prompt| Slot { prompt, take: None, passed: false, offered: false }).collect();
+            self.slots =
+                plan.into_iter().map(|prompt| Slot { prompt, take: None, passed: false, offered: false }).collect();
         }
     }
 
@@ -95,7 +96,8 @@ impl Sitting {
     pub fn by_word(&self) -> Vec<(String, Vec<Uuid>)> {
         let mut reached: Vec<_> = self.slots.iter().filter(|slot| slot.take.is_some() || slot.passed).collect();
         reached.sort_by_key(|slot| &slot.prompt.label);
-        let group = |slots: &[&Slot]| (slots[0].prompt.text.clone(), slots.iter().map(|slot| slot.prompt.slot).collect());
+        let group =
+            |slots: &[&Slot]| (slots[0].prompt.text.clone(), slots.iter().map(|slot| slot.prompt.slot).collect());
         reached.chunk_by(|a, b| a.prompt.label == b.prompt.label).map(group).collect()
     }
 
@@ -122,7 +124,8 @@ mod tests {
 
     fn agree(sitting: &mut Sitting, seed: u64) {
         let agreement = Agreement { consent_version: seed.to_string(), speaker: 1.into(), session: None };
-        sitting.agree(agreement, plan(&Campaign::speech_commands().words, &mut Xoshiro256PlusPlus::seed_from_u64(seed)));
+        sitting
+            .agree(agreement, plan(&Campaign::speech_commands().words, &mut Xoshiro256PlusPlus::seed_from_u64(seed)));
     }
 
     fn take(delivery: Delivery) -> Option<Take> {

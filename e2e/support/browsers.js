@@ -1,9 +1,12 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-/** The first of these programs that is on the PATH. */
+/**
+ * The first of these programs that is on the PATH.
+ * @param {string[]} names
+ */
 export function onPath(...names) {
-  const folders = process.env.PATH.split(delimiter);
+  const folders = (process.env.PATH ?? "").split(delimiter);
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
@@ -12,7 +15,12 @@ export const chromium = {
   permissions: ["microphone"],
   launchOptions: {
     executablePath: onPath("chromium", "chromium-browser", "google-chrome"),
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--deny-permission-prompts"],
+    args: [
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+      "--deny-permission-prompts",
+    ],
   },
 };
 

@@ -20,7 +20,10 @@ export async function startSoundServer() {
     `module-native-protocol-unix socket=${socket} auth-anonymous=1`,
   ];
   const options = ["-n", "--daemonize=no", "--exit-idle-time=-1", "--disable-shm=yes"];
-  const server = spawn("pulseaudio", [...options, ...modules.flatMap((module) => ["-L", module])], { env, stdio: "ignore" });
+  const server = spawn("pulseaudio", [...options, ...modules.flatMap((module) => ["-L", module])], {
+    env,
+    stdio: "ignore",
+  });
   while (!existsSync(socket)) await setTimeout(20);
   execFileSync("pactl", ["set-default-sink", "out"], { env });
   execFileSync("pactl", ["set-default-source", "mic"], { env });
@@ -64,7 +67,9 @@ export async function injectMicrophone(page) {
       return new Promise((ended) => source.addEventListener("ended", () => ended()));
     };
   }, RATE);
-  return { say: (samples) => page.evaluate((base64) => window.say(base64), Buffer.from(samples.buffer).toString("base64")) };
+  return {
+    say: (samples) => page.evaluate((base64) => window.say(base64), Buffer.from(samples.buffer).toString("base64")),
+  };
 }
 
 /** Lets `isMicrophoneOn` see the tracks that the page was given. */

@@ -26,7 +26,10 @@ export function pitchOf(word) {
 export function hum(word, level = 0.3) {
   const length = HUM_SECONDS * RATE;
   const fade = (index) => Math.min(index / 500, (length - index) / 500, 1);
-  return Float32Array.from({ length }, (_, index) => level * fade(index) * Math.sin((2 * Math.PI * pitchOf(word) * index) / RATE));
+  return Float32Array.from(
+    { length },
+    (_, index) => level * fade(index) * Math.sin((2 * Math.PI * pitchOf(word) * index) / RATE),
+  );
 }
 
 /** The pitch and the length of the one hum in a clip. */
@@ -35,6 +38,9 @@ export function measureHum(samples) {
   const body = samples.subarray(samples.findIndex(isLoud), samples.findLastIndex(isLoud));
   const rises = [...body.keys()].filter((index) => body[index] < 0 && body[index + 1] >= 0);
   // The median of ten periods at a time, so that one glitch in the sound server does not count.
-  const spans = rises.slice(10).map((rise, index) => rise - rises[index]).sort((a, b) => a - b);
+  const spans = rises
+    .slice(10)
+    .map((rise, index) => rise - rises[index])
+    .sort((a, b) => a - b);
   return { pitch: (10 * RATE) / spans[spans.length >> 1], seconds: body.length / RATE };
 }

@@ -55,7 +55,8 @@ function handlersFor(onnx) {
     spot({ samples }) {
       forFiles ??= new Spotter(onnx, false);
       forFiles.threshold = live.threshold;
-      const [rate, detections] = [16000, []];
+      const rate = 16000;
+      const detections = [];
       // A second at a time, since WebAssembly memory never shrinks.
       for (let start = 0; start < samples.length; start += rate) {
         detections.push(...forFiles.push(samples.subarray(start, start + rate), rate));
@@ -65,7 +66,7 @@ function handlersFor(onnx) {
   };
 }
 
-onmessage = async ({ data, ports: [reply] }) => {
+self.onmessage = async ({ data, ports: [reply] }) => {
   try {
     /** @type {Record<string, (request: any) => unknown>} */
     const handlers = await loading;

@@ -68,7 +68,14 @@ def main() -> None:
     checkpoint = arguments.cache / f"{hashlib.sha256(recipe.encode()).hexdigest()[:12]}.pt"
     print(f"training on {device}, with checkpoints in {checkpoint}", file=sys.stderr)
     stage = Stage(speakers, Acoustics(corpus), labels)
-    fit(network, stage, Miner(corpus.sentences, labels), Schedule(arguments.seed, arguments.rounds, workers), checkpoint, lambda: validation.report(network))
+    fit(
+        network,
+        stage,
+        Miner(corpus.sentences, labels),
+        Schedule(arguments.seed, arguments.rounds, workers),
+        checkpoint,
+        lambda: validation.report(network),
+    )
 
     round_to_bytes(network)
     print(f"validation: {validation.report(network)}")

@@ -24,7 +24,9 @@ def reverberate(samples: Samples, response: Samples) -> Samples:
 
 def stretch(samples: Samples, length: int) -> Samples:
     """Plays faster or slower, which moves pitch and formants as another speaker's throat would."""
-    return samples if length == len(samples) else fft.irfft(fft.rfft(samples), length) * np.float32(length / len(samples))
+    return (
+        samples if length == len(samples) else fft.irfft(fft.rfft(samples), length) * np.float32(length / len(samples))
+    )
 
 
 class Acoustics:
@@ -57,7 +59,8 @@ class Acoustics:
         # At another speed a few hundred recordings become many more.
         speed = random.uniform(0.7, 1.4) * random.choice([1, 1, 1, -1])
         places = (random.integers(len(noise)) + np.arange(length) * speed).astype(np.intp)
-        return noise.take(places, mode="wrap") * np.float32(1 / rms(noise))
+        played: Samples = noise.take(places, mode="wrap")
+        return played * np.float32(1 / rms(noise))
 
     def babble(self, random: Random, length: int) -> Samples:
         talkers = (self._talkers[i] for i in random.integers(len(self._talkers), size=random.integers(3, 8)))

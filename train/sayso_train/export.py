@@ -13,7 +13,19 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from .network import CENTRE, CHANNELS, LIFT, PATCH, PATCH_FILTERS, PATCH_PLACES, PATCH_STRIDE, SPREAD, Block, Network, Norm
+from .network import (
+    CENTRE,
+    CHANNELS,
+    LIFT,
+    PATCH,
+    PATCH_FILTERS,
+    PATCH_PLACES,
+    PATCH_STRIDE,
+    SPREAD,
+    Block,
+    Network,
+    Norm,
+)
 from .types import BANDS, FRONT_END
 
 FORMAT_VERSION = 1

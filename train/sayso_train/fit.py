@@ -46,7 +46,9 @@ class _Rounds(Dataset[list[Scene]]):
         return [self._stage.scene(random) for _ in range(FRESH_SCENES)]
 
 
-def fit(network: Network, stage: Stage, miner: Miner, schedule: Schedule, checkpoint: Path, report: Callable[[], str]) -> None:
+def fit(
+    network: Network, stage: Stage, miner: Miner, schedule: Schedule, checkpoint: Path, report: Callable[[], str]
+) -> None:
     device = next(network.parameters()).device
     matrices = network.matrices()
     others = [parameter for parameter in network.parameters() if not any(parameter is matrix for matrix in matrices)]
@@ -64,7 +66,8 @@ def fit(network: Network, stage: Stage, miner: Miner, schedule: Schedule, checkp
 
     def step(scenes: Sequence[Scene]) -> tuple[Tensor, Tensor]:
         features = colour(torch.from_numpy(np.stack([scene.features for scene in scenes])).to(device))
-        loss, alarms = scene_loss(network, *network(features), scenes)
+        scores, embedding = network(features)
+        loss, alarms = scene_loss(network, scores, embedding, scenes)
         network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
@@ -93,12 +96,18 @@ def fit(network: Network, stage: Stage, miner: Miner, schedule: Schedule, checkp
         if done and done % ROUNDS_PER_MINING == 0:
             stage.speakers.near_alarms = miner.near_alarms(network)
         rounds = range(done, min((done // ROUNDS_PER_MINING + 1) * ROUNDS_PER_MINING, schedule.rounds))
-        staged = DataLoader(_Rounds(stage, schedule.seed), None, sampler=rounds, num_workers=schedule.workers, collate_fn=list)
+        staged = DataLoader(
+            _Rounds(stage, schedule.seed), None, sampler=rounds, num_workers=schedule.workers, collate_fn=list
+        )
         for fresh in staged:
             loss, hard = train_round(done, fresh, hard)
             done += 1
             state = {"done": done, "hard": hard, "near_alarms": stage.speakers.near_alarms}
-            torch.save(state | {name: part.state_dict() for name, part in parts.items()}, checkpoint.with_suffix(".part"), pickle_protocol=5)
+            torch.save(
+                state | {name: part.state_dict() for name, part in parts.items()},
+                checkpoint.with_suffix(".part"),
+                pickle_protocol=5,
+            )
             checkpoint.with_suffix(".part").replace(checkpoint)
             progress.set_postfix(loss=f"{loss:.3f}", refresh=False)
             progress.update()

@@ -88,7 +88,7 @@ class Block(nn.Module):
         self.project = nn.Linear(HIDDEN, CHANNELS)
 
     def forward(self, x: Tensor) -> Tensor:
-        filtered = self.norm(_Filter.apply(x, self.taps, self.dilation))  # type: ignore[no-untyped-call]
+        filtered = self.norm(_Filter.apply(x, self.taps, self.dilation))
         change: Tensor = self.project(self.expand(filtered.flatten(0, 1)).relu_())
         return x + change.view_as(x)
 

@@ -31,7 +31,9 @@ class Pool:
 class Speakers:
     def __init__(self, corpus: Corpus, synthetic: Sequence[Clip], commands: Sequence[str]) -> None:
         def pools(is_command: bool, evenness: float) -> tuple[Pool, Pool]:
-            real, made = ([c for c in clips if (c.word in commands) == is_command] for clips in (corpus.words, synthetic))
+            real, made = (
+                [c for c in clips if (c.word in commands) == is_command] for clips in (corpus.words, synthetic)
+            )
             return Pool(real, evenness), Pool(made, 1.0)
 
         self._command_words = commands
@@ -136,7 +138,9 @@ def _splice(first: Clip, second: Clip, random: Random) -> Clip:
     head, tail = first.samples[: leave + _CROSSFADE], second.samples[enter:]
     ramp = np.linspace(0, 1, _CROSSFADE, dtype=np.float32)
     joint = head[leave:] * np.sqrt(1 - ramp) + tail[:_CROSSFADE] * np.sqrt(ramp)
-    return clip_around(np.concatenate([head[:leave], joint, tail[_CROSSFADE:]]), first.start, leave + second.end - enter)
+    return clip_around(
+        np.concatenate([head[:leave], joint, tail[_CROSSFADE:]]), first.start, leave + second.end - enter
+    )
 
 
 def _fade(samples: Samples) -> Samples:

@@ -81,7 +81,7 @@ def _anything(sentences: Sequence[str], random: Random) -> str:
         return phonemes_of(random.choice(lexicon.FOREIGN[language].split()), language)
     if kind < 0.65 or not sentences:
         return lexicon.made_up_word(random)
-    words = sentences[random.integers(len(sentences))].split()
+    words = sentences[int(random.integers(len(sentences)))].split()
     start = random.integers(len(words))
     return phonemes_of(" ".join(words[start : start + random.choice([1, 1, 2, 3])]))
 

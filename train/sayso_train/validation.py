@@ -82,7 +82,9 @@ class Validation:
 
         def at(threshold: float) -> Figures:
             def score(name: str) -> tuple[float, float, float]:
-                return _native.command_score(streams[name].labels, _native.detect(self._labels, scores[name], threshold))
+                return _native.command_score(
+                    streams[name].labels, _native.detect(self._labels, scores[name], threshold)
+                )
 
             was_said = [
                 sentence.says(word)
@@ -99,7 +101,9 @@ class Validation:
     def operating_point(self, network: Network) -> Figures:
         """The most sensitive threshold that is still quiet."""
         curve = self.curve(network)
-        quiet = (point for point in curve if point.unsaid_an_hour <= _MOST_UNSAID_AN_HOUR and point.wrong <= _MOST_WRONG)
+        quiet = (
+            point for point in curve if point.unsaid_an_hour <= _MOST_UNSAID_AN_HOUR and point.wrong <= _MOST_WRONG
+        )
         return next(quiet, curve[-1])
 
     def report(self, network: Network) -> str:

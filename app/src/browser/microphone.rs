@@ -93,14 +93,19 @@ impl Microphone {
 
     /// From now on the worklet posts its blocks of samples, each a `Float32Array`, to `port`.
     pub fn send_to(&self, port: &MessagePort) {
-        let posted = self.worklet.port().and_then(|own| own.post_message_with_transferable(port, &js_sys::Array::of1(port)));
+        let posted =
+            self.worklet.port().and_then(|own| own.post_message_with_transferable(port, &js_sys::Array::of1(port)));
         posted.expect("the port is fresh");
     }
 
     /// Their names are known only once the microphone has been allowed.
     pub async fn devices() -> Result<Vec<Device>, JsValue> {
-        let all: js_sys::Array = JsFuture::from(window().navigator().media_devices()?.enumerate_devices()?).await?.unchecked_into();
-        let inputs = all.iter().map(MediaDeviceInfo::unchecked_from_js).filter(|info| info.kind() == MediaDeviceKind::Audioinput);
+        let all: js_sys::Array =
+            JsFuture::from(window().navigator().media_devices()?.enumerate_devices()?).await?.unchecked_into();
+        let inputs = all
+            .iter()
+            .map(MediaDeviceInfo::unchecked_from_js)
+            .filter(|info| info.kind() == MediaDeviceKind::Audioinput);
         Ok(inputs.map(|info| Device { id: info.device_id(), name: info.label() }).collect())
     }
 }
@@ -129,7 +134,10 @@ fn refusal(error: JsValue) -> MicrophoneError {
     }
 }
 
-async fn wire(context: &AudioContext, stream: &MediaStream) -> Result<(MediaStreamAudioSourceNode, AudioWorkletNode), JsValue> {
+async fn wire(
+    context: &AudioContext,
+    stream: &MediaStream,
+) -> Result<(MediaStreamAudioSourceNode, AudioWorkletNode), JsValue> {
     JsFuture::from(context.audio_worklet()?.add_module("worklet.js")?).await?;
     let mono = AudioWorkletNodeOptions::new();
     mono.set_channel_count(1);

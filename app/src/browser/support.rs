@@ -15,7 +15,9 @@ pub enum Support {
 impl Support {
     pub fn detect() -> Self {
         let (window, navigator) = (window(), window().navigator());
-        let has = |object: &wasm_bindgen::JsValue, name: &str| js_sys::Reflect::get(object, &name.into()).is_ok_and(|value| value.is_truthy());
+        let has = |object: &wasm_bindgen::JsValue, name: &str| {
+            js_sys::Reflect::get(object, &name.into()).is_ok_and(|value| value.is_truthy())
+        };
         let agent = navigator.user_agent().unwrap_or_default();
         if !window.is_secure_context() {
             Self::NotHttps

@@ -23,7 +23,8 @@ impl Inbox {
     pub fn open(mut receive: impl FnMut(JsValue) + 'static) -> (Self, MessagePort) {
         let channel = MessageChannel::new().expect("a channel can always be made");
         let port = channel.port1();
-        let messages = EventListener::new(&port, "message", move |event| receive(event.unchecked_ref::<MessageEvent>().data()));
+        let messages =
+            EventListener::new(&port, "message", move |event| receive(event.unchecked_ref::<MessageEvent>().data()));
         port.start();
         (Self { port, _messages: messages }, channel.port2())
     }

@@ -63,7 +63,8 @@ thread_local! {
 }
 
 async fn ask<T: DeserializeOwned>(request: Request) -> Result<T, String> {
-    let worker = WORKER.with_borrow_mut(|worker| worker.get_or_insert_with(|| Worker::spawn("codec-worker.js")).clone());
+    let worker =
+        WORKER.with_borrow_mut(|worker| worker.get_or_insert_with(|| Worker::spawn("codec-worker.js")).clone());
     // It may have failed to load or have crashed, so the next request gets a new one.
     worker.ask(&request, &[]).await.inspect_err(|_| WORKER.set(None))
 }

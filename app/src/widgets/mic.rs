@@ -42,7 +42,9 @@ impl Mic {
             state: RwSignal::new(State::Off),
             devices: RwSignal::default(),
             chosen: expect_context::<ChosenMicrophone>().0,
-            connect: StoredValue::new_local(Rc::new(move |microphone: &Microphone| Box::new(connect(microphone)) as Box<dyn Any>)),
+            connect: StoredValue::new_local(Rc::new(move |microphone: &Microphone| {
+                Box::new(connect(microphone)) as Box<dyn Any>
+            })),
             task: StoredValue::new(None),
         };
         let hidden = window_event_listener_untyped("visibilitychange", move |_| {
@@ -72,7 +74,9 @@ impl Mic {
         self.task.set_value(Some(handle.clone()));
         spawn_local(async move {
             // Never abandoned half way, or a microphone granted later would stay on.
-            let opened = Microphone::open(&self.chosen.get_untracked(), move || self.end(State::Failed(MicrophoneError::Lost))).await;
+            let opened =
+                Microphone::open(&self.chosen.get_untracked(), move || self.end(State::Failed(MicrophoneError::Lost)))
+                    .await;
             match opened {
                 _ if handle.is_aborted() => {}
                 Ok(_) if document().hidden() => self.stop(),

@@ -53,3 +53,22 @@ fn a_click_is_not_the_word_and_an_offset_is_not_sound() {
     let offset = Sound { rate: SampleRate::OPUS, samples: vec![0.1; 2300 * MS] };
     assert!(fault(&offset).is_some());
 }
+
+#[cfg(feature = "read")]
+#[test]
+fn real_words_are_seldom_asked_for_again() {
+    let Some(corpus) = std::env::var("SAYSO_CORPUS").ok().filter(|path| !path.is_empty()) else {
+        return eprintln!("skipped: SAYSO_CORPUS is not set");
+    };
+    let list = std::fs::read_to_string(format!("{corpus}/commands/validation_list.txt")).unwrap();
+    let judge = |name: &str| {
+        let file = std::fs::File::open(format!("{corpus}/commands/{name}")).unwrap();
+        let word = sayso_audio::Reader::open(file, SampleRate::OPUS).unwrap().read_all(Duration::MAX).unwrap();
+        let mut recording = recording(0, 0, 0.0, 0.001);
+        recording.samples[600 * MS..].iter_mut().zip(word.samples).for_each(|(room, word)| *room += word);
+        fault(&recording)
+    };
+    let verdicts: Vec<_> = list.lines().step_by(5).map(judge).collect();
+    let faults: Vec<_> = verdicts.iter().flatten().collect();
+    assert!(faults.len() * 20 < verdicts.len(), "{faults:?} in {} takes", verdicts.len());
+}

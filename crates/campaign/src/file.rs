@@ -55,8 +55,9 @@ pub fn normalised(word: &str) -> String {
 impl Campaign {
     pub fn from_toml(text: &str) -> Result<Self, CampaignError> {
         let file = toml::from_str(text).map_err(|error| (error.span().unwrap_or_default(), error.message().into()));
-        file.and_then(File::checked).map_err(|(span, cause)| {
-            CampaignError { line: 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count(), cause }
+        file.and_then(File::checked).map_err(|(span, cause)| CampaignError {
+            line: 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count(),
+            cause,
         })
     }
 

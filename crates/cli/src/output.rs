@@ -24,7 +24,8 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
 
 /// Drawn on standard error, and only if that is a terminal.
 pub fn progress(length: usize, unit: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left").expect("the template is valid");
+    let style =
+        ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left").expect("the template is valid");
     ProgressBar::new(length as u64).with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)
 }
 

@@ -33,7 +33,8 @@ impl Spot {
                 // A word at the very end fires in the pause that the scorer adds.
                 let (file, word, time) = (path.to_string_lossy(), &model.classes().labels()[class], length.min(time));
                 if self.json {
-                    json!({"file": file, "word": word, "time_ms": time.as_millis(), "score": rounded(score)}).to_string()
+                    json!({"file": file, "word": word, "time_ms": time.as_millis(), "score": rounded(score)})
+                        .to_string()
                 } else {
                     format!("{file}\t{:.2} s\t{word}\t{score:.2}", time.as_secs_f64())
                 }

@@ -24,7 +24,10 @@ impl Status {
             corpus.close().await;
             status
         } else {
-            eprintln!("{} holds no Sayso data; `sayso serve` collects it, and --data names another folder", folder.display());
+            eprintln!(
+                "{} holds no Sayso data; `sayso serve` collects it, and --data names another folder",
+                folder.display()
+            );
             sayso_corpus::Status::default()
         };
         if self.json {

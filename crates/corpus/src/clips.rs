@@ -89,10 +89,11 @@ async fn is_stored(database: &mut SqliteConnection, speaker: &SpeakerId, clip: &
         .fetch_optional(&mut *database)
         .await?
         .ok_or_else(|| Error::UnlistedWord(clip.word.clone()))?;
-    let earlier: Option<(String, String, String)> = sqlx::query_as("SELECT speaker, word, hash FROM clips WHERE id = $1")
-        .bind(clip.id.to_string())
-        .fetch_optional(database)
-        .await?;
+    let earlier: Option<(String, String, String)> =
+        sqlx::query_as("SELECT speaker, word, hash FROM clips WHERE id = $1")
+            .bind(clip.id.to_string())
+            .fetch_optional(database)
+            .await?;
     match earlier {
         None => Ok(false),
         Some((by, word, hash)) if by == speaker.as_str() && word == clip.word && hash == clip.upload.hash => Ok(true),

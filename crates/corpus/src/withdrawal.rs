@@ -18,8 +18,10 @@ impl Corpus {
             .bind(speaker.as_str())
             .execute(&mut *transaction)
             .await?;
-        let deleted =
-            sqlx::query("DELETE FROM clips WHERE speaker = $1").bind(speaker.as_str()).execute(&mut *transaction).await?;
+        let deleted = sqlx::query("DELETE FROM clips WHERE speaker = $1")
+            .bind(speaker.as_str())
+            .execute(&mut *transaction)
+            .await?;
         transaction.commit().await?;
         self.storage.delete_all_of(&speaker).await?;
         Ok((speaker, deleted.rows_affected() as u32))

@@ -27,7 +27,8 @@ fn textbook_frame(window: &[f32]) -> Vec<f64> {
 
 #[test]
 fn frames_match_a_textbook_dft() {
-    let chirp: Vec<f32> = (0..1700).map(|n| 0.4 * (f64::from(n * n) * 0.004).sin() as f32 + (n % 7) as f32 * 0.01).collect();
+    let chirp: Vec<f32> =
+        (0..1700).map(|n| 0.4 * (f64::from(n * n) * 0.004).sin() as f32 + (n % 7) as f32 * 0.01).collect();
     let mut frames = Vec::new();
     FrontEnd::new().push(&chirp, &mut frames);
     assert_eq!(frames.len(), 10);

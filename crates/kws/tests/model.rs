@@ -31,7 +31,8 @@ fn scores<'a>(model: &Model, pieces: impl IntoIterator<Item = &'a [f32]>, rate: 
 }
 
 fn heard(spotter: &mut Spotter, sounds: &[Sound]) -> Vec<String> {
-    let mut detections: Vec<_> = sounds.iter().flat_map(|sound| spotter.push(&sound.samples, sound.rate).unwrap()).collect();
+    let mut detections: Vec<_> =
+        sounds.iter().flat_map(|sound| spotter.push(&sound.samples, sound.rate).unwrap()).collect();
     detections.extend(spotter.finish().unwrap());
     detections.iter().map(|detection| LIVE.classes().labels()[detection.class].clone()).collect()
 }
@@ -47,7 +48,8 @@ fn tract_gives_the_scores_that_pytorch_gave() {
     let sample = |n: u32| {
         let time = f64::from(n) / 16_000.0;
         let phase = TAU * (110.0 * time + 12.0 * time * time);
-        let buzz: f64 = (1..25).map(f64::from).map(|k| (k * phase).sin() / (1.0 + (k - 3.0 - 2.0 * time).powi(2) / 4.0)).sum();
+        let buzz: f64 =
+            (1..25).map(f64::from).map(|k| (k * phase).sin() / (1.0 + (k - 3.0 - 2.0 * time).powi(2) / 4.0)).sum();
         (0.05 * buzz * (TAU * time).sin().max(0.0)) as f32
     };
     let signal: Vec<f32> = (0..64_000).map(sample).collect();
@@ -68,7 +70,8 @@ fn commands_are_heard_in_order_and_other_words_are_not() {
 
 #[test]
 fn the_rate_may_change_in_the_middle_of_a_stream() {
-    let sounds = [saying(&["down"]).resampled(44_100.try_into().unwrap()), saying(&["right"]).resampled(SampleRate::OPUS)];
+    let sounds =
+        [saying(&["down"]).resampled(44_100.try_into().unwrap()), saying(&["right"]).resampled(SampleRate::OPUS)];
     assert_eq!(heard(&mut Spotter::new(&LIVE).unwrap(), &sounds), ["down", "right"]);
 }
 

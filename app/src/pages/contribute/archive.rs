@@ -1,4 +1,4 @@
-//! The ZIP that takes the place of sending where there is no server. `docs/contributing-clips.md`
+//! The ZIP that takes the place of sending where there is no server. `docs/collecting.md`
 //! has its layout.
 
 use js_sys::Uint8Array;
@@ -58,5 +58,6 @@ pub async fn save(desk: Desk) -> Result<(), Setback> {
     });
     entries.push(Entry { name: "sayso.json".into(), bytes: Uint8Array::from(manifest.as_bytes()) });
     let archive = codec::zip(entries).await.map_err(Setback::Device)?;
-    blob::save(&archive.0, "application/zip", &format!("sayso-{speaker}.zip")).map_err(|_| Setback::Device(t("review.cannot_save")))
+    blob::save(&archive.0, "application/zip", &format!("sayso-{speaker}.zip"))
+        .map_err(|_| Setback::Device(t("review.cannot_save")))
 }

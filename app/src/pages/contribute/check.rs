@@ -52,7 +52,8 @@ pub fn Check(desk: Desk) -> impl IntoView {
         }
         false => {
             let opening = Signal::derive(move || mic.is_opening());
-            view! { <Button kind="primary" text=t("check.switch_on") disabled=opening press=move || mic.start() /> }.into_any()
+            view! { <Button kind="primary" text=t("check.switch_on") disabled=opening press=move || mic.start() /> }
+                .into_any()
         }
     };
     view! {
@@ -60,7 +61,9 @@ pub fn Check(desk: Desk) -> impl IntoView {
         <p class="lead">{t("check.lead")}</p>
         <MicProblem mic />
         <section class="card">
-            <p class="verdict" role="status">{move || t(status.get())}</p>
+            <p class="verdict" role="status">
+                {move || t(status.get())}
+            </p>
             <div class="meter" role="meter" aria-label=t("check.meter") aria-valuenow=percent>
                 <div style:width=move || format!("{}%", percent.get())></div>
             </div>

@@ -13,8 +13,22 @@ pub fn Consent(desk: Desk) -> impl IntoView {
     let has_server = desk.has_server.get_untracked();
     let minutes = campaign.timings.time_for(campaign.prompts()).as_secs().div_ceil(60) as usize;
     let (language, direction) = (campaign.language.clone(), campaign.direction.name());
-    let notice = |text| view! { <p class="notice warning"><Icon name="alert" /><span>{t(text)}</span></p> };
-    let fact = |icon, text: String| view! { <li><Icon name=icon />{text}</li> };
+    let notice = |text| {
+        view! {
+            <p class="notice warning">
+                <Icon name="alert" />
+                <span>{t(text)}</span>
+            </p>
+        }
+    };
+    let fact = |icon, text: String| {
+        view! {
+            <li>
+                <Icon name=icon />
+                {text}
+            </li>
+        }
+    };
     view! {
         <div class="intro" lang=language.clone() dir=direction>
             <Heading text=campaign.title.clone() />
@@ -37,7 +51,12 @@ pub fn Consent(desk: Desk) -> impl IntoView {
         {is_returning.then(|| view! { <Button kind="quiet" text=t("start_over") press=move || desk.start_over() /> })}
         <div class="actions">
             <Problem text=desk.problem />
-            <Button kind="primary" text=t("consent.agree") disabled=desk.is_busy press=move || desk.attempt(desk.agree()) />
+            <Button
+                kind="primary"
+                text=t("consent.agree")
+                disabled=desk.is_busy
+                press=move || desk.attempt(desk.agree())
+            />
         </div>
     }
 }

@@ -23,7 +23,10 @@ pub enum Screen {
     Consent,
     Check,
     /// All that is pending, or one prompt again.
-    Round { redo: Option<Prompt>, at_once: bool },
+    Round {
+        redo: Option<Prompt>,
+        at_once: bool,
+    },
     Review,
     Receipt,
     Sending,
@@ -56,6 +59,8 @@ pub struct Desk {
     pub has_server: RwSignal<bool>,
     pub problem: RwSignal<Option<String>>,
     pub is_busy: RwSignal<bool>,
+    /// The slot that was last redone or deleted, where the review puts the volunteer back.
+    pub bookmark: RwSignal<Option<Uuid>>,
     /// Always what the shelf holds: only [`Self::save`] changes it.
     pub sitting: ReadSignal<Sitting>,
     set_sitting: WriteSignal<Sitting>,
@@ -74,6 +79,7 @@ impl Desk {
             has_server: RwSignal::new(false),
             problem: RwSignal::new(None),
             is_busy: RwSignal::new(false),
+            bookmark: RwSignal::new(None),
             sitting,
             set_sitting,
             screen: RwSignal::new(Screen::Loading),
@@ -103,7 +109,11 @@ impl Desk {
             self.set_sitting.set(shelf::load().await?);
             self.fetch_campaign().await?;
             let is_done = self.has_server.get_untracked() && api::is_done().await?;
-            Ok(if is_done && self.sitting.read_untracked().slots.is_empty() { Screen::Thanks } else { self.next_screen() })
+            Ok(if is_done && self.sitting.read_untracked().slots.is_empty() {
+                Screen::Thanks
+            } else {
+                self.next_screen()
+            })
         };
         match resume.await {
             Ok(screen) => self.show(screen),
@@ -140,7 +150,11 @@ impl Desk {
     }
 
     /// The change shows only once it is stored, so what the volunteer sees is never lost.
-    pub(super) async fn save(self, audio: Option<(Uuid, JsValue)>, change: impl FnOnce(&mut Sitting)) -> Result<(), ShelfError> {
+    pub(super) async fn save(
+        self,
+        audio: Option<(Uuid, JsValue)>,
+        change: impl FnOnce(&mut Sitting),
+    ) -> Result<(), ShelfError> {
         let _turn = self.saving.get_value().lock_owned().await;
         let before = self.sitting.get_untracked();
         let mut after = before.clone();
@@ -171,7 +185,8 @@ impl Desk {
             Setback::Api(failure) if failure.code() == Some(Code::AlreadyDone) => self.show(Screen::Thanks),
             // The terms may have changed too, so they are fetched before they are shown.
             Setback::Api(failure) if failure.needs_consent() && self.fetch_campaign().await.is_ok() => {
-                self.interrupted.set_value(Some(self.screen.get_untracked()).filter(|screen| *screen != Screen::Consent));
+                self.interrupted
+                    .set_value(Some(self.screen.get_untracked()).filter(|screen| *screen != Screen::Consent));
                 self.show(Screen::Consent);
             }
             setback => self.problem.set(Some(setback.message())),
@@ -185,7 +200,8 @@ impl Desk {
             true => Some(api::consent(&Consent { consent_version: consent_version.clone(), receipt }).await?),
             false => None,
         };
-        let speaker = session.as_ref().map_or_else(|| random().random::<u32>().into(), |session| session.speaker.clone());
+        let speaker =
+            session.as_ref().map_or_else(|| random().random::<u32>().into(), |session| session.speaker.clone());
         let agreement = Agreement { consent_version, speaker, session };
         self.save(None, |sitting| sitting.agree(agreement, plan(&words, &mut random()))).await?;
         let interrupted = self.interrupted.write_value().take();
@@ -199,7 +215,9 @@ impl Desk {
         if let Some(session) = sitting.session().filter(|_| sitting.slot(slot).is_some_and(|slot| slot.offered)) {
             api::clear_slot(session, slot).await?;
         }
-        Ok(self.save_slot(slot, Slot::clear).await?)
+        self.save_slot(slot, Slot::clear).await?;
+        self.bookmark.set(Some(slot));
+        Ok(())
     }
 
     pub(super) async fn finish(self) -> Result<(), Setback> {

@@ -10,6 +10,7 @@ mod review;
 mod round;
 mod sender;
 mod sending;
+mod take_row;
 mod thanks;
 mod unsupported;
 
@@ -35,7 +36,12 @@ pub fn Contribute(desk: Desk) -> impl IntoView {
         std::future::pending().await
     });
     let screen = move || match desk.screen() {
-        Screen::Loading => view! { <p class="lead" role="status">{t("loading")}</p> }.into_any(),
+        Screen::Loading => view! {
+            <p class="lead" role="status">
+                {t("loading")}
+            </p>
+        }
+        .into_any(),
         Screen::Halted => view! { <Halted desk /> }.into_any(),
         Screen::Consent => view! { <consent::Consent desk /> }.into_any(),
         Screen::Check => view! { <check::Check desk /> }.into_any(),

@@ -11,7 +11,9 @@ pub fn ReceiptCard(desk: Desk) -> impl IntoView {
         view! {
             <section class="card receipt">
                 <h2>{t("receipt.label")}</h2>
-                <p class="code" translate="no">{receipt.clone()}</p>
+                <p class="code" translate="no">
+                    {receipt.clone()}
+                </p>
                 <CopyButton label="receipt.copy" text=receipt />
             </section>
         }
@@ -27,7 +29,12 @@ pub fn BeforeSending(desk: Desk) -> impl IntoView {
         <p class="lead">{t("receipt.lead")}</p>
         <ReceiptCard desk />
         <div class="actions">
-            <Button kind="primary" icon="send" text=t_count("receipt.send", unsent) press=move || desk.show(Screen::Sending) />
+            <Button
+                kind="primary"
+                icon="send"
+                text=t_count("receipt.send", unsent)
+                press=move || desk.show(Screen::Sending)
+            />
             <Button text=t("back") press=move || desk.show(Screen::Review) />
         </div>
     }

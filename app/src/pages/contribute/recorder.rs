@@ -14,7 +14,7 @@ use wasm_bindgen::JsCast;
 use super::Desk;
 use crate::browser::{Inbox, Microphone, random};
 use crate::codec;
-use crate::sitting::{Delivery, Take};
+use crate::sitting::{Delivery, Slot, Take};
 
 const LIVE_BARS: usize = 72;
 const TAPE: Duration = Timings::LONGEST_CLIP.saturating_add(Duration::from_secs(2));
@@ -31,7 +31,12 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(desk: Desk, prompts: Vec<Prompt>) -> Self {
         let round = Round::new(prompts, desk.campaign.read_untracked().timings);
-        Self { desk, round: RwSignal::new(round), live: RwSignal::new(vec![0; LIVE_BARS]), feedback: RwSignal::new(None) }
+        Self {
+            desk,
+            round: RwSignal::new(round),
+            live: RwSignal::new(vec![0; LIVE_BARS]),
+            feedback: RwSignal::new(None),
+        }
     }
 
     /// Runs the round for as long as the inbox is kept.
@@ -78,10 +83,15 @@ impl Recorder {
             Some(_) if cut.is_last_try => Verdict::Kept,
             Some(_) => Verdict::Again,
         };
-        if verdict != Verdict::Again {
+        // A redo that went wrong must not cost the good take that it was to replace.
+        let has_good_take = |slot: &Slot| slot.take.as_ref().is_some_and(|take| take.fault.is_none());
+        let is_needed = || !self.desk.sitting.read_untracked().slot(cut.prompt.slot).is_some_and(has_good_take);
+        if verdict == Verdict::Good || (verdict == Verdict::Kept && is_needed()) {
             let id = uuid::Builder::from_random_bytes(random().random()).into_uuid();
             let take = Some(Take { id, outline, fault, capture, delivery: Delivery::Unsent });
-            let saving = self.desk.save(Some((id, ogg)), |sitting| sitting.change_slot(cut.prompt.slot, |slot| slot.take = take));
+            let saving = self
+                .desk
+                .save(Some((id, ogg)), |sitting| sitting.change_slot(cut.prompt.slot, |slot| slot.take = take));
             saving.await.map_err(|error| error.0)?;
         }
         self.feedback.try_set(fault.map(|fault| (fault, verdict)));

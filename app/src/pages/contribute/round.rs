@@ -11,8 +11,10 @@ use crate::widgets::{Button, Heading, Icon, Mic, MicChoice, MicProblem, Problem,
 
 #[component]
 pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl IntoView {
+    desk.bookmark.set(redo.as_ref().map(|prompt| prompt.slot));
     let total = if redo.is_some() { 1 } else { desk.sitting.read_untracked().slots.len() };
-    let recorder = Recorder::new(desk, redo.map_or_else(|| desk.sitting.read_untracked().pending(), |prompt| vec![prompt]));
+    let recorder =
+        Recorder::new(desk, redo.map_or_else(|| desk.sitting.read_untracked().pending(), |prompt| vec![prompt]));
     let mic = Mic::new(move |microphone| recorder.connect(microphone));
     let cue = Memo::new(move |_| recorder.round.read().cue());
     let remaining = Memo::new(move |_| recorder.round.read().remaining());
@@ -87,11 +89,19 @@ fn Stage(desk: Desk, recorder: Recorder, cue: Memo<Cue>, is_running: Memo<bool>)
         Some(format!("{} {}", t(advice(fault)), t(outcome)))
     };
     view! {
-        <section class="card stage" class:recording=move || prompt().is_some() style=format!("--record: {}ms", campaign.timings.record_ms)>
+        <section
+            class="card stage"
+            class:recording=move || prompt().is_some()
+            style=format!("--record: {}ms", campaign.timings.record_ms)
+        >
             <p class="caption">{move || t(caption())}</p>
-            <p class="prompt" aria-live="assertive" lang=campaign.language dir=campaign.direction.name()>{prompt}</p>
+            <p class="prompt" aria-live="assertive" lang=campaign.language dir=campaign.direction.name()>
+                {prompt}
+            </p>
             <Waveform bars=recorder.live />
-            <p class="feedback" role="status">{feedback}</p>
+            <p class="feedback" role="status">
+                {feedback}
+            </p>
         </section>
     }
 }

@@ -52,7 +52,10 @@ impl Sender {
         Ok(self.desk.save_slot(prompt.slot, |slot| slot.take = Some(Take { delivery, ..take.clone() })).await?)
     }
 
-    async fn persistently<T, F: Future<Output = Result<T, Failure>>>(self, request: impl Fn() -> F) -> Result<T, Failure> {
+    async fn persistently<T, F: Future<Output = Result<T, Failure>>>(
+        self,
+        request: impl Fn() -> F,
+    ) -> Result<T, Failure> {
         let mut wait = FIRST_WAIT_MS;
         loop {
             let outcome = request().await;

@@ -16,8 +16,12 @@ pub fn Thanks(desk: Desk) -> impl IntoView {
         <p class="lead">{t("thanks.lead")}</p>
         <ReceiptCard desk />
         <div class="row">
-            <a class="button primary" href=Route::Listen.href()>{t("home.listen.action")}</a>
-            <a class="button" href=Route::Withdraw.href()>{t("nav.withdraw")}</a>
+            <a class="button primary" href=Route::Listen.href()>
+                {t("home.listen.action")}
+            </a>
+            <a class="button" href=Route::Withdraw.href()>
+                {t("nav.withdraw")}
+            </a>
         </div>
     }
 }

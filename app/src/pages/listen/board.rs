@@ -27,7 +27,9 @@ pub fn Board(game: RwSignal<Game>, mic: Mic) -> impl IntoView {
         <section class="card game">
             <div class="ends">
                 <h2>{t("game.title")}</h2>
-                <span class="tag" role="status">{move || t_count("game.stars", caught.get())}</span>
+                <span class="tag" role="status">
+                    {move || t_count("game.stars", caught.get())}
+                </span>
             </div>
             <p class="small">{t("game.help")}</p>
             <div class="board" role="img" aria-label=description style=format!("--columns: {COLUMNS}; --rows: {ROWS}")>

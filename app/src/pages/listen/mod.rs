@@ -35,7 +35,9 @@ pub fn Listen() -> impl IntoView {
         let mut spectrogram = canvas.get_untracked().and_then(|canvas| Spectrogram::on(&canvas));
         recognizer.listen(microphone, move |Heard { frames, detections, step_ms: measured }| {
             spectrogram.as_mut().map(|spectrogram| spectrogram.draw(&frames.to_vec()));
-            measured.map(|measured| step_ms.set(Some(measured)));
+            if measured.is_some() {
+                step_ms.set(measured);
+            }
             for detection in detections {
                 game.write().hear(&detection.word);
                 history.update(|history| {
@@ -127,7 +129,8 @@ fn History(history: RwSignal<Vec<(u32, Detection)>>) -> impl IntoView {
 
 #[component]
 fn DetectionRow(detection: Detection) -> impl IntoView {
-    let (tenths, percent) = ((detection.time_ms / 100.0) as u32, format!("{}%", (detection.score * 100.0).round() as u8));
+    let (tenths, percent) =
+        ((detection.time_ms / 100.0) as u32, format!("{}%", (detection.score * 100.0).round() as u8));
     view! {
         <li>
             <span class="small">{format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)}</span>

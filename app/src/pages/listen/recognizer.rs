@@ -93,7 +93,11 @@ impl Recognizer {
         let channel = MessageChannel::new().expect("a channel can always be made");
         microphone.send_to(&channel.port1());
         let transfer = vec![channel.port2().into(), events.clone().into()];
-        self.tell(Request::Listen { audio: channel.port2(), events, sample_rate: microphone.rate.hz() }, transfer, |()| ());
+        self.tell(
+            Request::Listen { audio: channel.port2(), events, sample_rate: microphone.rate.hz() },
+            transfer,
+            |()| (),
+        );
         inbox
     }
 

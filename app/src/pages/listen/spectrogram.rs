@@ -35,7 +35,8 @@ impl Spectrogram {
         let shape = ImageData::new_with_u8_clamped_array(Clamped(&self.pixels), FRAMES as u32).ok()?;
         self.context.put_image_data(&shape, 0.0, 0.0).ok()?;
         self.context.set_global_composite_operation("source-in").ok()?;
-        self.context.set_fill_style_str(&window().get_computed_style(&self.canvas).ok()??.get_property_value("color").ok()?);
+        self.context
+            .set_fill_style_str(&window().get_computed_style(&self.canvas).ok()??.get_property_value("color").ok()?);
         self.context.fill_rect(0.0, 0.0, FRAMES as f64, BANDS as f64);
         Some(())
     }

@@ -11,12 +11,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::chart::{Chart, sweep};
+use super::detector_choice::DetectorChoice;
 use super::predictions::{FILE, by_ending};
 use super::report::{Output, Report, cells};
 use super::rows::{self, Row};
-use super::stream::{DetectorChoice, per_hour};
+use super::scored_clips::ScoredClips;
+use super::stream::per_hour;
 use super::test_set::{Selection, TestSet, clip_name};
-use super::top_one::ScoredClips;
 use crate::files;
 use crate::output::{percent, progress};
 use crate::recognizer::{ModelChoice, score_file};
@@ -68,7 +69,8 @@ impl FalseAlarms {
             let mut steps = Vec::new();
             Ok((score_file(&model, file, |scores| steps.extend_from_slice(scores))?, steps))
         };
-        let scored: Vec<_> = files.par_iter().progress_with(progress(files.len(), "files")).map(score).collect::<Result<_>>()?;
+        let scored: Vec<_> =
+            files.par_iter().progress_with(progress(files.len(), "files")).map(score).collect::<Result<_>>()?;
         let length: Duration = scored.iter().map(|(length, _)| length).sum();
         let alarms_at = |threshold| {
             let mut alarms = Vec::new();
@@ -89,7 +91,9 @@ impl FalseAlarms {
         let mut files_set_off: Vec<_> = alarms.iter().map(|alarm| &alarm.file).collect();
         files_set_off.dedup();
         let set_off = files_set_off.len() as f64 / files.len() as f64;
-        let measure = |threshold| (commands.as_ref().map(|clips| clips.missed(threshold)), per_hour(alarms_at(threshold).len(), length));
+        let measure = |threshold| {
+            (commands.as_ref().map(|clips| clips.missed(threshold)), per_hour(alarms_at(threshold).len(), length))
+        };
         let curve = self.detector.has_curve().then(|| sweep(threshold, measure));
 
         let rate = |name: &str, count: usize| cells![name, count, format!("{:.2} an hour", per_hour(count, length))];
@@ -99,7 +103,12 @@ impl FalseAlarms {
         let mut tables = vec![totals];
         if !alarms.is_empty() {
             let row = |alarm: &Alarm| cells![alarm.file, alarm.word, alarm.time_ms];
-            tables.push([cells!["first alarms", "word", "ms"]].into_iter().chain(alarms.iter().take(ALARMS_LISTED).map(row)).collect());
+            tables.push(
+                [cells!["first alarms", "word", "ms"]]
+                    .into_iter()
+                    .chain(alarms.iter().take(ALARMS_LISTED).map(row))
+                    .collect(),
+            );
         }
         let hours = length.as_secs_f64() / 3600.0;
         let figures = json!({
@@ -114,7 +123,11 @@ impl FalseAlarms {
         });
         let report = Report {
             title: "False alarms",
-            subject: format!("{} in {} files ({hours:.2} hours)", self.detector.describe(&self.model, threshold), files.len()),
+            subject: format!(
+                "{} in {} files ({hours:.2} hours)",
+                self.detector.describe(&self.model, threshold),
+                files.len()
+            ),
             tables,
             confusion: None,
             chart: curve.map(|curve| Chart::new(&curve, threshold, "false alarms an hour", 1.0)),
@@ -126,7 +139,8 @@ impl FalseAlarms {
 /// Each file's text, [`spaced`].
 fn transcripts(path: &Path, files: &[PathBuf]) -> Result<Vec<String>> {
     let rows = rows::read(path, [FILE, &["text", "transcript", "sentence"]])?;
-    let texts: HashMap<_, _> = rows.into_iter().map(|Row { cells: [file, text], .. }| (clip_name(&file), text)).collect();
+    let texts: HashMap<_, _> =
+        rows.into_iter().map(|Row { cells: [file, text], .. }| (clip_name(&file), text)).collect();
     let text = |file: &PathBuf| {
         let text = by_ending(&texts, &std::path::absolute(file)?.to_string_lossy());
         text.map(|text| spaced(text)).with_context(|| format!("there is no row for {}", file.display()))

@@ -1,11 +1,13 @@
 //! The protocols of `docs/evaluation.md`. The scoring itself is in `sayso_kws::metrics`.
 
 mod chart;
+mod detector_choice;
 mod false_alarms;
 mod make_stream;
 mod predictions;
 mod report;
 mod rows;
+mod scored_clips;
 mod stream;
 mod test_set;
 mod timeline;

@@ -17,8 +17,9 @@ pub fn read(path: &Path, clips: &[Clip], classes: &Classes) -> Result<Vec<usize>
     let places: HashMap<&str, usize> = clips.iter().enumerate().map(|(place, clip)| (&*clip.name, place)).collect();
     let mut guesses = vec![None; clips.len()];
     for Row { line, cells: [file, label] } in rows::read(path, [FILE, LABEL])? {
-        let &place = by_ending(&places, &file)
-            .with_context(|| format!("line {line}: {file} is not in the test set; name clips like {}.wav", clips[0].name))?;
+        let &place = by_ending(&places, &file).with_context(|| {
+            format!("line {line}: {file} is not in the test set; name clips like {}.wav", clips[0].name)
+        })?;
         let class = class_named(classes, &label)
             .with_context(|| format!("line {line}: {label:?} is not one of {}", classes.labels().join(", ")))?;
         if let Some((earlier, _)) = guesses[place].replace((line, class)) {
@@ -38,5 +39,6 @@ where
     K: std::borrow::Borrow<str> + std::hash::Hash + Eq,
 {
     let name = clip_name(path);
-    std::iter::successors(Some(name.as_str()), |rest| Some(rest.split_once('/')?.1)).find_map(|ending| names.get(ending))
+    std::iter::successors(Some(name.as_str()), |rest| Some(rest.split_once('/')?.1))
+        .find_map(|ending| names.get(ending))
 }

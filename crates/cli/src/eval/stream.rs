@@ -2,19 +2,20 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use sayso_audio::SampleRate;
 use sayso_kws::metrics::{Confusion, Event, StreamScore, WINDOW, pair};
-use sayso_kws::{Classes, Detector, PaperDetector, STEP};
+use sayso_kws::{Classes, STEP};
 use serde_json::{Value, json};
 
 use super::chart::{Chart, sweep};
+use super::detector_choice::DetectorChoice;
 use super::report::{Output, Report, cells};
 use super::test_set::class_named;
 use super::timeline;
 use crate::files;
 use crate::output::{percent, progress};
-use crate::recognizer::{ModelChoice, Threshold, score_file};
+use crate::recognizer::{ModelChoice, score_file};
 
 #[derive(Args)]
 pub struct Stream {
@@ -34,45 +35,6 @@ pub struct Stream {
     model: ModelChoice,
     #[command(flatten)]
     output: Output,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum DetectorKind {
-    /// The one that `sayso spot` and the page use
-    Sayso,
-    /// The paper's: a 500 ms average over 0.7, then 1.5 s of silence
-    Paper,
-}
-
-#[derive(Args)]
-pub struct DetectorChoice {
-    /// What turns scores into words
-    #[arg(long, default_value = "sayso", conflicts_with = "threshold")]
-    detector: DetectorKind,
-    #[command(flatten)]
-    pub threshold: Threshold,
-}
-
-impl DetectorChoice {
-    /// The paper's threshold is fixed.
-    pub fn has_curve(&self) -> bool {
-        self.detector == DetectorKind::Sayso
-    }
-
-    pub fn detect(&self, classes: &Classes, steps: &[f32], threshold: f32) -> Vec<Event> {
-        let detections = match self.detector {
-            DetectorKind::Sayso => Detector::new(classes, threshold).push(steps),
-            DetectorKind::Paper => PaperDetector::detect(classes, steps),
-        };
-        detections.iter().map(|found| Event { word: classes.labels()[found.class].clone(), time: found.time }).collect()
-    }
-
-    pub fn describe(&self, model: &ModelChoice, threshold: f32) -> String {
-        match self.detector {
-            DetectorKind::Sayso => format!("{} at threshold {threshold}", model.name()),
-            DetectorKind::Paper => format!("{} with the paper's detector", model.name()),
-        }
-    }
 }
 
 impl Stream {
@@ -162,6 +124,8 @@ fn confusion(classes: &Classes, labels: &[Event], detections: &[Event]) -> Confu
         label.inspect(|&label| taken[label] = true);
         outcomes.push((label.map_or(Classes::SILENCE, |label| class(&labels[label])), class(detection)));
     }
-    outcomes.extend(labels.iter().zip(taken).filter(|(_, taken)| !taken).map(|(label, _)| (class(label), Classes::SILENCE)));
+    outcomes.extend(
+        labels.iter().zip(taken).filter(|(_, taken)| !taken).map(|(label, _)| (class(label), Classes::SILENCE)),
+    );
     Confusion::new(classes.labels(), outcomes)
 }

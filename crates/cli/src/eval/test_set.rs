@@ -83,7 +83,8 @@ impl TestSet {
         let files = if is_dataset { listed(folder, &list)? } else { files::find_in(folder)? };
         let clip = |file: PathBuf| {
             let name = clip_name(&file.strip_prefix(folder)?.to_string_lossy());
-            let (word, _) = name.split_once('/').with_context(|| format!("{} is not in a word's folder", file.display()))?;
+            let (word, _) =
+                name.split_once('/').with_context(|| format!("{} is not in a word's folder", file.display()))?;
             Ok(Clip { class: class_named(classes, word).unwrap_or(Classes::UNKNOWN), name, audio: Audio::File(file) })
         };
         let clips: Vec<Clip> = files.into_iter().map(clip).collect::<Result<_>>()?;
@@ -181,13 +182,15 @@ fn listed(folder: &Path, list: &Path) -> Result<Vec<PathBuf>> {
     names.dedup();
     let named = |file: PathBuf| Some((clip_name(&file.strip_prefix(folder).ok()?.to_string_lossy()), file));
     let mut present: std::collections::HashMap<_, _> = files::find_in(folder)?.into_iter().filter_map(named).collect();
-    let file = |name| present.remove(name).with_context(|| format!("{} names {name}, which is not there", list.display()));
+    let file =
+        |name| present.remove(name).with_context(|| format!("{} names {name}, which is not there", list.display()));
     names.iter().map(file).collect()
 }
 
 /// Of the names of the spoken clips, and the number of silent ones, which copies name differently.
 fn fingerprint(clips: &[Clip]) -> String {
-    let mut names: Vec<&str> = clips.iter().filter(|clip| clip.class != Classes::SILENCE).map(|clip| &*clip.name).collect();
+    let mut names: Vec<&str> =
+        clips.iter().filter(|clip| clip.class != Classes::SILENCE).map(|clip| &*clip.name).collect();
     names.sort_unstable();
     hex::encode(Sha256::digest(format!("{}\n{}", clips.len(), names.join("\n"))))
 }

@@ -3,19 +3,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use indicatif::ParallelProgressIterator;
-use rayon::prelude::*;
-use sayso_audio::SampleRate;
 use sayso_kws::metrics::Confusion;
-use sayso_kws::{Classes, Detector, Model, Pool, Scorer};
+use sayso_kws::{Classes, SILENCE, UNKNOWN};
 use serde_json::json;
 
 use super::chart::{Chart, sweep};
 use super::report::{Output, Report, cells};
-use super::test_set::{Audio, Clip, Origin, Selection, TestSet};
+use super::scored_clips::ScoredClips;
+use super::test_set::{Clip, Origin, Selection, TestSet};
 use super::{predictions, wav};
-use crate::output::{percent, progress};
-use crate::recognizer::{ModelChoice, Threshold, score_file};
+use crate::output::percent;
+use crate::recognizer::{ModelChoice, Threshold};
 
 #[derive(Args)]
 pub struct TopOne {
@@ -53,8 +51,10 @@ impl TopOne {
             (name.clone(), predictions::read(path, &set.clips, classes).context(name)?, None)
         } else {
             let scored = ScoredClips::new(&model, &set.clips)?;
-            let curve = sweep(threshold, |threshold| (Some(scored.missed(threshold)), scored.set_off(threshold)));
-            (self.model.name(), scored.guesses(), Some((scored.missed(threshold), scored.set_off(threshold), curve)))
+            let curve = sweep(threshold, |threshold| {
+                (Some(scored.missed(threshold)), scored.set_off(..Classes::FIRST_COMMAND, threshold))
+            });
+            (self.model.name(), scored.guesses(), Some((scored, curve)))
         };
 
         let confusion = Confusion::new(classes.labels(), set.clips.iter().map(|clip| clip.class).zip(guesses));
@@ -75,65 +75,23 @@ impl TopOne {
             "confusion": confusion,
         });
         let subject = format!("{system} on {}, {}", self.folder.display(), set.origin);
-        let mut report = Report { title: "Top-one accuracy", subject, tables: vec![rows], confusion: Some(confusion), chart: None };
-        if let Some((missed, set_off, curve)) = curve {
+        let mut report =
+            Report { title: "Top-one accuracy", subject, tables: vec![rows], confusion: Some(confusion), chart: None };
+        if let Some((scored, curve)) = curve {
+            let heard = 1.0 - scored.missed(threshold);
+            let [silence, unknown] =
+                [Classes::SILENCE, Classes::UNKNOWN].map(|class| scored.set_off(class..=class, threshold));
             report.tables.push(vec![
                 cells!["through the detector", format!("threshold {threshold}")],
-                cells!["commands heard", percent(1.0 - missed)],
-                cells!["other clips that set off a command", percent(set_off)],
+                cells!["commands heard", percent(heard)],
+                cells!["other words that set off a command", percent(unknown)],
+                cells!["silences that set off a command", percent(silence)],
             ]);
             report.chart = Some(Chart::new(&curve, threshold, "other clips that set off a command, %", 100.0));
-            figures["detector"] = json!({"heard": 1.0 - missed, "set_off": set_off, "curve": curve});
+            figures["detector"] =
+                json!({"heard": heard, "set_off": {SILENCE: silence, UNKNOWN: unknown}, "curve": curve});
         }
         self.output.show(&report, &figures)
-    }
-}
-
-/// Each clip's true class and its rows of scores.
-pub struct ScoredClips<'a> {
-    classes: &'a Classes,
-    clips: Vec<(usize, Vec<f32>)>,
-}
-
-impl<'a> ScoredClips<'a> {
-    pub fn new(model: &'a Model, clips: &[Clip]) -> Result<Self> {
-        let score = |clip: &Clip| {
-            let mut steps = Vec::new();
-            match &clip.audio {
-                Audio::File(path) => _ = score_file(model, path, |scores| steps.extend_from_slice(scores))?,
-                Audio::Made(samples) => {
-                    let mut scorer = Scorer::new(model)?;
-                    steps.extend(scorer.push(samples, SampleRate::SPEECH)?);
-                    steps.extend(scorer.finish()?);
-                }
-            }
-            Ok((clip.class, steps))
-        };
-        let clips = clips.par_iter().progress_with(progress(clips.len(), "clips")).map(score).collect::<Result<_>>()?;
-        Ok(Self { classes: model.classes(), clips })
-    }
-
-    fn guesses(&self) -> Vec<usize> {
-        self.clips.iter().map(|(_, steps)| Pool::of(self.classes, steps).top_one().class).collect()
-    }
-
-    /// The share of commands for which the detector does not report just that word.
-    pub fn missed(&self, threshold: f32) -> f64 {
-        self.share(true, threshold, |class, fired| fired != [class])
-    }
-
-    /// The share of other clips in which it reports anything.
-    fn set_off(&self, threshold: f32) -> f64 {
-        self.share(false, threshold, |_, fired| !fired.is_empty())
-    }
-
-    fn share(&self, of_commands: bool, threshold: f32, counts: impl Fn(usize, &[usize]) -> bool) -> f64 {
-        let clips = self.clips.iter().filter(|(class, _)| (*class >= Classes::FIRST_COMMAND) == of_commands);
-        let counted = clips.clone().filter(|(class, steps)| {
-            let detections = Detector::new(self.classes, threshold).push(steps);
-            counts(*class, &detections.iter().map(|detection| detection.class).collect::<Vec<_>>())
-        });
-        counted.count() as f64 / clips.count().max(1) as f64
     }
 }
 

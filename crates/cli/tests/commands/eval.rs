@@ -9,14 +9,18 @@ fn test_set() -> Sandbox {
     sandbox
 }
 
-const PREDICTIONS: &str = "left/a.wav,left\nleft/b.wav,left\nyes/a.wav,no\n_unknown_/a.wav,unknown\n_silence_/a.wav,_silence_\n";
+const PREDICTIONS: &str =
+    "left/a.wav,left\nleft/b.wav,left\nyes/a.wav,no\n_unknown_/a.wav,unknown\n_silence_/a.wav,_silence_\n";
 
 #[test]
 fn top_one_counts_by_class_and_writes_a_report_in_which_names_stay_text() {
     let sandbox = test_set();
     std::fs::rename(sandbox.path("set"), sandbox.path("<i>")).unwrap();
     let figures = sandbox.json("eval top-one <i> --report report.html");
-    assert_eq!(json!([figures["test_set"], figures["accuracy"], figures["classes"]["left"]]), json!(["custom", 0.8, 0.5]));
+    assert_eq!(
+        json!([figures["test_set"], figures["accuracy"], figures["classes"]["left"]]),
+        json!(["custom", 0.8, 0.5])
+    );
     let report = std::fs::read_to_string(sandbox.path("report.html")).unwrap();
     assert!(report.contains("Confusion matrix") && report.contains("<polyline") && !report.contains("<i>"));
 }
@@ -24,11 +28,16 @@ fn top_one_counts_by_class_and_writes_a_report_in_which_names_stay_text() {
 #[test]
 fn predictions_score_the_same_however_they_were_saved() {
     let sandbox = test_set();
-    let as_json = |line: &str| line.split_once(',').map(|(file, label)| json!({"label": label, "file": format!("/x/set/{file}")}).to_string());
+    let as_json = |line: &str| {
+        line.split_once(',').map(|(file, label)| json!({"label": label, "file": format!("/x/set/{file}")}).to_string())
+    };
     let files = [
         PREDICTIONS.to_owned(),
         format!("\u{feff}Our system\r\n\r\nFile;Label\r\n{}", PREDICTIONS.replace(',', ";").replace('\n', "\r\n;\r\n")),
-        format!("path\tprediction\n{}", PREDICTIONS.replace(',', "\t").replace('/', "\\").replace(".wav", ".flac").replace("\tleft", "\tLeft")),
+        format!(
+            "path\tprediction\n{}",
+            PREDICTIONS.replace(',', "\t").replace('/', "\\").replace(".wav", ".flac").replace("\tleft", "\tLeft")
+        ),
         PREDICTIONS.lines().filter_map(as_json).collect::<Vec<_>>().join("\n"),
     ];
     for file in files {
@@ -61,11 +70,19 @@ fn a_dataset_is_rebuilt_into_balanced_classes_from_its_list() {
             list += &format!("{word}/{number}.wav\r\n");
         }
     }
-    sandbox.say("data/left/training.wav", "yes").hiss("data/_background_noise_/hiss.wav", 3).write("data/testing_list.txt", &list);
+    sandbox
+        .say("data/left/training.wav", "yes")
+        .hiss("data/_background_noise_/hiss.wav", 3)
+        .write("data/testing_list.txt", &list);
     let figures = sandbox.json("eval top-one data --save saved");
-    assert_eq!(json!([figures["test_set"], figures["clips"], figures["accuracy"]]), json!(["rebuilt", 11 + 2 + 2, 1.0]));
+    assert_eq!(
+        json!([figures["test_set"], figures["clips"], figures["accuracy"]]),
+        json!(["rebuilt", 11 + 2 + 2, 1.0])
+    );
     assert_eq!(sandbox.json("eval top-one saved")["confusion"], figures["confusion"]);
-    sandbox.write("data/testing_list.txt", list + "up/gone.wav").fails("eval top-one data", "names up/gone, which is not there");
+    sandbox
+        .write("data/testing_list.txt", list + "up/gone.wav")
+        .fails("eval top-one data", "names up/gone, which is not there");
 }
 
 #[test]
@@ -74,11 +91,18 @@ fn another_systems_detections_get_the_figures_worked_out_by_hand() {
     sandbox.hiss("audio.wav", 12).write("labels.txt", "yes, 1000.000000\n_unknown_, 4000.5\nno, 7000\n");
     sandbox.write("found.csv", "time_ms,word\n2100,yes\n5000,go\n10500,no\n");
     let figures = sandbox.json("eval stream audio.wav labels.txt --detections found.csv");
-    assert_eq!(figures["commands"]["counts"], json!({"labels": 2, "matched": 1, "correct": 1, "wrong": 1, "false_positives": 1}));
+    assert_eq!(
+        figures["commands"]["counts"],
+        json!({"labels": 2, "matched": 1, "correct": 1, "wrong": 1, "false_positives": 1})
+    );
     assert_eq!(figures["paper"]["matched"], 2.0 / 3.0);
-    let shifted = sandbox.write("found.csv", "yes;1100,5").json("eval stream audio.wav labels.txt --detections found.csv --window-starts");
+    let shifted = sandbox
+        .write("found.csv", "yes;1100,5")
+        .json("eval stream audio.wav labels.txt --detections found.csv --window-starts");
     assert_eq!(shifted["commands"]["correct"], 0.5);
-    for (rows, cause) in [("yes,2100\nyes,2100", "line 2 repeats line 1"), ("yes,99000", "after the end"), ("yes", "no `time_ms`")] {
+    for (rows, cause) in
+        [("yes,2100\nyes,2100", "line 2 repeats line 1"), ("yes,99000", "after the end"), ("yes", "no `time_ms`")]
+    {
         sandbox.write("found.csv", rows).fails("eval stream audio.wav labels.txt --detections found.csv", cause);
     }
 }
@@ -93,7 +117,10 @@ fn a_made_stream_is_reproducible_and_is_heard_as_labelled() {
     assert_eq!(std::fs::read(sandbox.path("a.wav")).unwrap(), std::fs::read(sandbox.path("b.wav")).unwrap());
     sandbox.fails("eval make-stream set a.wav c.txt", "a.wav already exists");
     let figures = sandbox.json("eval stream a.wav a.txt");
-    assert_eq!(json!([figures["seconds"], figures["paper"]["labels"], figures["commands"]["correct"]]), json!([60.0, 20, 1.0]));
+    assert_eq!(
+        json!([figures["seconds"], figures["paper"]["labels"], figures["commands"]["correct"]]),
+        json!([60.0, 20, 1.0])
+    );
     assert_eq!(sandbox.json("eval stream a.wav a.txt --detector paper")["paper"]["wrong"], 0.0);
 }
 

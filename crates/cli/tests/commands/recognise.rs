@@ -7,8 +7,12 @@ fn folders_are_searched_in_depth_by_content_and_strays_passed_over() {
     let sandbox = Sandbox::new();
     sandbox.say("in/a/LEFT.WAV", "left").say("in/b/c/unnamed", "yes").hiss("in/quiet.wav", 1);
     sandbox.write("in/README", "Clips.").write("in/._x.wav", "").write("in/.DS_Store", "");
-    let labels: Vec<_> = sandbox.json_lines("classify in").iter().map(|line| json!([line["file"], line["label"]])).collect();
-    assert_eq!(json!(labels), json!([["in/a/LEFT.WAV", "left"], ["in/b/c/unnamed", "yes"], ["in/quiet.wav", "_silence_"]]));
+    let labels: Vec<_> =
+        sandbox.json_lines("classify in").iter().map(|line| json!([line["file"], line["label"]])).collect();
+    assert_eq!(
+        json!(labels),
+        json!([["in/a/LEFT.WAV", "left"], ["in/b/c/unnamed", "yes"], ["in/quiet.wav", "_silence_"]])
+    );
 }
 
 #[test]
@@ -37,6 +41,8 @@ fn a_bad_file_is_named_and_the_rest_go_on() {
 fn status_makes_no_folder_and_serve_names_a_campaigns_mistake() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json("status")["clips"], 0);
-    sandbox.write("campaign.toml", "\u{feff}title = \"A\"\r\nlanguage = en\r\n").fails("serve --campaign campaign.toml", "campaign.toml: line 2");
+    sandbox
+        .write("campaign.toml", "\u{feff}title = \"A\"\r\nlanguage = en\r\n")
+        .fails("serve --campaign campaign.toml", "campaign.toml: line 2");
     assert!(!sandbox.path("sayso-data").exists());
 }

@@ -24,13 +24,23 @@ impl Sandbox {
 
     /// Writes one of the words in `fixtures/`.
     pub fn say(&self, name: &str, word: &str) -> &Self {
-        self.write(name, std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../fixtures/{word}.wav"))).unwrap())
+        self.write(
+            name,
+            std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../fixtures/{word}.wav"))).unwrap(),
+        )
     }
 
     pub fn hiss(&self, name: &str, seconds: u32) -> &Self {
-        let spec = hound::WavSpec { channels: 1, sample_rate: 16_000, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+        let spec = hound::WavSpec {
+            channels: 1,
+            sample_rate: 16_000,
+            bits_per_sample: 16,
+            sample_format: hound::SampleFormat::Int,
+        };
         let mut writer = hound::WavWriter::create(self.write(name, "").path(name), spec).unwrap();
-        (0..seconds * 16_000).for_each(|n| writer.write_sample((n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 16) as i16 / 32).unwrap());
+        (0..seconds * 16_000).for_each(|n| {
+            writer.write_sample((n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 16) as i16 / 32).unwrap()
+        });
         self
     }
 

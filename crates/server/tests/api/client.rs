@@ -66,7 +66,9 @@ impl Client {
         let (method, address) = route.split_once(' ').unwrap();
         let cookies: Vec<_> = self.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let request = Request::builder().method(method).uri(address).header("cookie", cookies.join("; "));
-        let request = headers.iter().fold(request.header("x-csrf-token", &self.csrf), |request, &(name, value)| request.header(name, value));
+        let request = headers
+            .iter()
+            .fold(request.header("x-csrf-token", &self.csrf), |request, &(name, value)| request.header(name, value));
         let (head, body) = self.router.clone().oneshot(request.body(body.into()).unwrap()).await.unwrap().into_parts();
         for cookie in head.headers.get_all("set-cookie") {
             match cookie.to_str().unwrap().split(';').next().unwrap().split_once('=').unwrap() {
@@ -90,12 +92,14 @@ impl Client {
     }
 
     pub async fn put(&mut self, id: u128, query: &str, body: Vec<u8>) -> Answer {
-        self.send(&format!("PUT /api/clips/{}?{query}", Uuid::from_u128(id)), &[("content-type", "audio/ogg")], body).await
+        self.send(&format!("PUT /api/clips/{}?{query}", Uuid::from_u128(id)), &[("content-type", "audio/ogg")], body)
+            .await
     }
 
     /// The audio on disk, which has to agree with the database's count.
     pub async fn stored(&self) -> Vec<Vec<u8>> {
-        let within = |folder: PathBuf| std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+        let within =
+            |folder: PathBuf| std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
         let files = within(self.folder.path().join("clips")).flat_map(within);
         let audio: Vec<_> = files.map(|file| std::fs::read(file).unwrap()).collect();
         assert_eq!(audio.len() as i64, self.corpus.status().await.unwrap().clips);

@@ -7,7 +7,10 @@ use crate::client::{Client, clip};
 async fn a_cookie_is_set_only_on_agreeing_to_the_current_terms() {
     let mut client = Client::new().await;
     assert_eq!(client.send("GET /api/campaign", &[], ()).await.json["words"][0]["label"], "zero");
-    assert_eq!(client.post("/api/consent", json!({"consent_version": "old"})).await.refusal(), (409, "outdated_consent"));
+    assert_eq!(
+        client.post("/api/consent", json!({"consent_version": "old"})).await.refusal(),
+        (409, "outdated_consent")
+    );
     assert_eq!(client.post("/api/consent", json!({})).await.refusal(), (400, "bad_request"));
     assert!(client.cookies.is_empty());
 

@@ -8,7 +8,10 @@ async fn the_site_is_sent_compressed_where_it_may_be_and_then_not_again() {
     assert!(!plain.headers.contains_key("content-encoding"));
     let wasm = client.send("GET /codec_bg.wasm", &[("accept-encoding", "gzip, br")], ()).await.headers;
     assert_eq!([&wasm["content-type"], &wasm["content-encoding"]], ["application/wasm", "br"]);
-    assert_eq!(client.send("GET /", &[("if-none-match", plain.headers["etag"].to_str().unwrap())], ()).await.status, 304);
+    assert_eq!(
+        client.send("GET /", &[("if-none-match", plain.headers["etag"].to_str().unwrap())], ()).await.status,
+        304
+    );
 }
 
 #[tokio::test]

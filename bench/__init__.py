@@ -1,0 +1,1 @@
+"""Measures the built product through its own interfaces: `make bench`."""
