@@ -2,7 +2,6 @@
 
 export SAYSO_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sayso
 export PATH := $(SAYSO_TOOLS)/bin:$(SAYSO_TOOLS)/conda/bin:$(PATH)
-export PYO3_PYTHON := python3
 # Through a shell of its own, since macOS's make looks commands up in the PATH that it started with.
 SHELL := /usr/bin/env bash
 # Tests run in other folders than this one.

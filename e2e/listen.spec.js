@@ -28,7 +28,9 @@ for (const where of ["sayso serve", "a static host"]) {
     await microphone.say(inTurn(["left", "left", "window", "yes", "stop"].map(spoken)));
     await expect.poll(() => heard(page)).toEqual(["left", "left", "yes", "stop"]);
     await expect(page.getByText(/^[1-9] stars?$/)).toBeVisible();
-    expect(requests.filter((request) => request.method() !== "GET" || !request.url().startsWith(url))).toEqual([]);
+    expect(
+      requests.filter((request) => request.method() !== "GET" || !request.url().includes(new URL(url).host)),
+    ).toEqual([]);
     await page.getByRole("button", { name: "Stop listening" }).click();
     await expect.poll(() => isMicrophoneOn(page)).toBe(false);
   });

@@ -176,3 +176,49 @@ test("a browser that cannot record is told so before the terms", async ({ page, 
   await expect(page.getByRole("alert")).toContainText("https://");
   await expect(volunteer.button("I agree")).toHaveCount(0);
 });
+
+test("a round resumes with no network", async ({ context, sayso, volunteer }) => {
+  await sayso.start({ yes: 1, no: 1 });
+  await volunteer.begin(sayso.url);
+  await volunteer.hasRecorded(1);
+  await volunteer.press("Pause");
+  await context.setOffline(true);
+  await volunteer.press("Resume");
+  await expect(volunteer.button("Send 2 clips")).toBeVisible();
+});
+
+test("an answer that is not our server's neither counts as sent nor gives a take up", async ({
+  page,
+  sayso,
+  volunteer,
+}) => {
+  await sayso.start({ yes: 1 });
+  await volunteer.recordAll(sayso.url);
+  const statuses = [200, 403];
+  await page.route("**/api/clips/*", (route) =>
+    statuses.length ? route.fulfill({ status: statuses.shift(), body: "<h1>Back soon</h1>" }) : route.continue(),
+  );
+  await volunteer.send();
+  await expect(page.getByRole("alert")).toContainText("HTTP 403");
+  await volunteer.press("Stop sending");
+  await volunteer.send();
+  await volunteer.sees("Thank you");
+  expect(words(sayso)).toEqual(["yes"]);
+});
+
+test("a new corpus at the same address takes the takes, under a new receipt", async ({ page, sayso, volunteer }) => {
+  await sayso.start({ yes: 1 });
+  await volunteer.recordAll(sayso.url);
+  sayso.data += "-second";
+  await sayso.start({ yes: 1 });
+  const first = await volunteer.send();
+  await volunteer.press("I agree");
+  expect(await volunteer.send()).not.toBe(first);
+  await volunteer.sees("Thank you");
+  expect(words(sayso)).toEqual(["yes"]);
+
+  sayso.data += "-third";
+  await sayso.start({ yes: 1 });
+  await page.reload();
+  await expect(volunteer.button("I agree")).toBeVisible();
+});

@@ -36,7 +36,7 @@ test("a round goes from consent to thanks @everywhere", async ({ page, sayso, vo
     expect([capture.auto_gain_control, capture.echo_cancellation, capture.noise_suppression]).not.toContain(true);
   }
   expect(
-    requests.map((request) => request.url()).filter((url) => !url.startsWith(sayso.url) || url.includes("recognizer")),
+    requests.map((request) => request.url()).filter((url) => !url.includes(sayso.url) || url.includes("recognizer")),
   ).toEqual([]);
 
   // The cookie alone blocks a second round.
@@ -73,6 +73,16 @@ test("a faulty take is asked for again with its reason, but not for ever", async
   expect(volunteer.prompts).toHaveLength(3);
 });
 
+test("prompts take their direction from the campaign, and stay text", async ({ page, sayso, volunteer }) => {
+  sayso.direction = "rtl";
+  await sayso.start({ نعم: 1 }, "<b>Terms</b>");
+  await page.goto(`${sayso.url}#/contribute`);
+  await expect(page.getByText("<b>Terms</b>")).toHaveCSS("direction", "rtl");
+  await volunteer.begin(sayso.url);
+  await expect(page.locator(".prompt")).toHaveText("نعم");
+  await expect(page.locator(".prompt")).toHaveCSS("direction", "rtl");
+});
+
 test("a redo that goes wrong leaves the good take in place", async ({ sayso, volunteer }) => {
   await sayso.start({ yes: 1 });
   await volunteer.recordAll(sayso.url);
@@ -83,15 +93,22 @@ test("a redo that goes wrong leaves the good take in place", async ({ sayso, vol
   expectTakeOf("yes", sayso.clips()[0].file);
 });
 
-test("pausing, hiding the tab, unplugging and leaving each release the microphone", async ({
+test("pausing, a locked screen, a hidden tab, unplugging and leaving each release the microphone", async ({
   page,
   sayso,
   volunteer,
 }) => {
   await sayso.start({ yes: 1 });
   volunteer.answer = () => undefined;
+  await page.addInitScript(() => {
+    navigator.wakeLock.request = async () => {
+      window.wakeLock = Object.assign(new EventTarget(), { release() {} });
+      return window.wakeLock;
+    };
+  });
   const interruptions = [
     () => volunteer.press("Pause"),
+    () => page.evaluate(() => window.wakeLock.dispatchEvent(new Event("release"))),
     () => page.evaluate(() => window.tracks.at(-1).dispatchEvent(new Event("ended"))),
     () =>
       page.evaluate(() => {

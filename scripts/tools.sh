@@ -62,13 +62,13 @@ lint() {
 }
 
 python() {
-  local venv="$SAYSO_TOOLS/python"
-  if ! has_version "$venv/bin/uv" $UV; then
+  local uv="$SAYSO_TOOLS/uv/bin/uv" venv="$SAYSO_TOOLS/python"
+  has_version "$uv" $UV || python3 -m pip install --quiet --upgrade --target "$SAYSO_TOOLS/uv" "uv==$UV"
+  if [ ! -x "$venv/bin/python" ]; then
     say "making a Python environment in $venv; PyTorch makes it a few gigabytes"
-    python3 -m venv "$venv"
-    "$venv/bin/pip" install --quiet "uv==$UV"
+    "$uv" venv --quiet --python ">=3.11" "$venv"
   fi
-  "$venv/bin/uv" pip install --quiet --python "$venv" --requirements pyproject.toml --all-extras
+  "$uv" pip install --quiet --python "$venv" --requirements pyproject.toml --all-extras
 }
 
 # The distribution's browsers where they can be had, since Playwright's own are not always reachable.
@@ -81,8 +81,7 @@ browsers() {
   [ ${#missing[@]} -gt 0 ] || return 0
   if [ -f /etc/debian_version ] && [ "$(id -u)" = 0 ]; then
     say "installing ${missing[*]} system-wide, with apt-get"
-    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq "${missing[@]}" >/dev/null
-    return
+    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq "${missing[@]}" >/dev/null && return
   fi
   for program in "${missing[@]}"; do
     case $program in

@@ -1,5 +1,6 @@
 //! Every request that the page makes. Addresses are relative, so the site works under any path.
 
+use gloo::timers::callback::Timeout;
 use sayso_campaign::wire::{CSRF_HEADER, Code, Consent, Done, Refusal, Session, Withdrawal, Withdrawn};
 use sayso_campaign::{Campaign, Prompt, Receipt};
 use serde::Serialize;
@@ -7,7 +8,7 @@ use serde::de::DeserializeOwned;
 use uuid::Uuid;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortSignal, Headers, RequestInit, Response, UrlSearchParams};
+use web_sys::{AbortController, Headers, RequestInit, Response, UrlSearchParams};
 
 use crate::browser::json;
 use crate::sitting::Take;
@@ -18,13 +19,15 @@ const TIMEOUT_MS: u32 = 30_000;
 pub enum Failure {
     /// No network, or a server that asks for patience. Trying again may help.
     Unreachable,
+    /// Something other than our server said no, with this status.
+    Blocked(u16),
     Refused(Refusal),
 }
 
 impl Failure {
     pub fn code(&self) -> Option<Code> {
         match self {
-            Self::Unreachable => None,
+            Self::Unreachable | Self::Blocked(_) => None,
             Self::Refused(refusal) => Some(refusal.code),
         }
     }
@@ -36,6 +39,7 @@ impl Failure {
     pub fn message(&self) -> String {
         match self {
             Self::Unreachable => t("api.unreachable"),
+            Self::Blocked(status) => t_with("api.blocked", &[("status", status)]),
             Self::Refused(refusal) if refusal.code == Code::UnknownReceipt => t("api.unknown_receipt"),
             Self::Refused(refusal) => t_with("api.refused", &[("cause", &refusal.error)]),
         }
@@ -52,7 +56,7 @@ impl From<JsValue> for Failure {
 pub async fn campaign() -> Result<Option<Campaign>, Failure> {
     match request("GET", "api/campaign", &[], &JsValue::UNDEFINED).await {
         Ok(text) => Ok(json::parse(&text)),
-        Err(Failure::Refused(_)) => Ok(None),
+        Err(Failure::Blocked(_)) => Ok(None),
         Err(failure) => Err(failure),
     }
 }
@@ -87,13 +91,12 @@ pub async fn put_clip(session: &Session, prompt: &Prompt, take: &Take, ogg: &JsV
         }
     }
     let address = format!("api/clips/{}?{}", take.id, String::from(query.to_string()));
-    request("PUT", &address, &[(CSRF_HEADER, &session.csrf), ("content-type", "audio/ogg")], ogg).await.map(drop)
+    acknowledged(&request("PUT", &address, &[(CSRF_HEADER, &session.csrf), ("content-type", "audio/ogg")], ogg).await?)
 }
 
 pub async fn clear_slot(session: &Session, slot: Uuid) -> Result<(), Failure> {
-    request("DELETE", &format!("api/slots/{slot}"), &[(CSRF_HEADER, &session.csrf)], &JsValue::UNDEFINED)
-        .await
-        .map(drop)
+    let address = format!("api/slots/{slot}");
+    acknowledged(&request("DELETE", &address, &[(CSRF_HEADER, &session.csrf)], &JsValue::UNDEFINED).await?)
 }
 
 async fn post<T: DeserializeOwned>(address: &str, body: &impl Serialize) -> Result<T, Failure> {
@@ -105,23 +108,34 @@ fn answer<T: DeserializeOwned>(text: &str) -> Result<T, Failure> {
     json::parse(text).ok_or(Failure::Unreachable)
 }
 
+/// Our server acknowledges with an empty body, and a page in its place means that nothing arrived.
+fn acknowledged(text: &str) -> Result<(), Failure> {
+    if text.is_empty() { Ok(()) } else { Err(Failure::Unreachable) }
+}
+
+/// Ends its request when dropped, so that "Stop sending" stops what is under way too.
+struct Abort(AbortController);
+
+impl Drop for Abort {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
 async fn request(method: &str, address: &str, headers: &[(&str, &str)], body: &JsValue) -> Result<String, Failure> {
-    let (options, header_list) = (RequestInit::new(), Headers::new()?);
+    let (options, header_list, abort) = (RequestInit::new(), Headers::new()?, Abort(AbortController::new()?));
     headers.iter().try_for_each(|(name, value)| header_list.set(name, value))?;
     options.set_method(method);
     options.set_headers(&header_list);
     options.set_body(body);
-    options.set_signal(Some(&AbortSignal::timeout_with_u32(TIMEOUT_MS)));
+    options.set_signal(Some(&abort.0.signal()));
+    let _deadline = Timeout::new(TIMEOUT_MS, move || drop(abort));
     let fetching = leptos::prelude::window().fetch_with_str_and_init(address, &options);
     let response: Response = JsFuture::from(fetching).await?.unchecked_into();
     let text = JsFuture::from(response.text()?).await?.as_string().unwrap_or_default();
     match response.status() {
-        // An upload is never redirected by our server, so that success is not its answer.
-        200..300 if method == "GET" || !response.redirected() => Ok(text),
-        200..300 | 408 | 429 | 500.. => Err(Failure::Unreachable),
-        status => {
-            let unexplained = || Refusal { error: format!("HTTP {status}"), code: Code::BadRequest };
-            Err(Failure::Refused(json::parse(&text).unwrap_or_else(unexplained)))
-        }
+        200..300 => Ok(text),
+        408 | 429 | 500.. => Err(Failure::Unreachable),
+        status => Err(json::parse(&text).map_or(Failure::Blocked(status), Failure::Refused)),
     }
 }

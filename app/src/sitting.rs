@@ -52,7 +52,13 @@ pub enum Delivery {
 impl Sitting {
     /// Agreeing again, to new terms or after a session ended, keeps the round as it is.
     pub fn agree(&mut self, agreement: Agreement, plan: Vec<Prompt>) {
-        self.agreement = Some(agreement);
+        // A server that does not know the earlier speaker has none of their clips either.
+        if self.agreement.replace(agreement.clone()).is_some_and(|earlier| earlier.speaker != agreement.speaker) {
+            for slot in &mut self.slots {
+                slot.offered = false;
+                slot.take.iter_mut().for_each(|take| take.delivery = Delivery::Unsent);
+            }
+        }
         if self.slots.is_empty() {
             self.slots =
                 plan.into_iter().map(|prompt| Slot { prompt, take: None, passed: false, offered: false }).collect();
@@ -71,8 +77,9 @@ impl Sitting {
         self.slots.iter().filter_map(|slot| Some((&slot.prompt, slot.take.as_ref()?)))
     }
 
+    /// Refused takes too: pressing Send gives them another chance.
     pub fn unsent(&self) -> impl Iterator<Item = (&Prompt, &Take)> {
-        self.takes().filter(|(_, take)| take.delivery == Delivery::Unsent)
+        self.takes().filter(|(_, take)| take.delivery != Delivery::Sent)
     }
 
     pub fn sent(&self) -> usize {
@@ -141,6 +148,15 @@ mod tests {
         agree(&mut sitting, 2);
         assert_eq!(sitting.slots, before);
         assert_eq!(sitting.pending().len(), 134);
+    }
+
+    #[test]
+    fn under_a_new_speaker_id_every_take_is_unsent_again() {
+        let mut sitting = Sitting::default();
+        agree(&mut sitting, 1);
+        sitting.slots[0].take = take(Delivery::Sent);
+        sitting.agree(Agreement { consent_version: "1".into(), speaker: 2.into(), session: None }, Vec::new());
+        assert_eq!((sitting.sent(), sitting.unsent().count()), (0, 1));
     }
 
     #[test]

@@ -16,6 +16,7 @@ export class Sayso {
   /** @type {import("node:child_process").ChildProcess | undefined} */
   #process;
   #address = "127.0.0.1:0";
+  direction = "ltr";
 
   /** @param {string} folder */
   constructor(folder) {
@@ -33,7 +34,7 @@ export class Sayso {
     const options = ["serve", "--listen", this.#address, "--data", this.data];
     if (words) {
       const list = Object.entries(words).map(([label, takes]) => `{ label = "${label}", takes = ${takes} }`);
-      const campaign = `title = "A short round"\nlanguage = "en"\nlicence = "CC0"\nconsent = "${consent}"\nwords = [${list}]`;
+      const campaign = `title = "A short round"\nlanguage = "en"\ndirection = "${this.direction}"\nlicence = "CC0"\nconsent = "${consent}"\nwords = [${list}]`;
       writeFileSync(join(this.folder, "campaign.toml"), campaign);
       options.push("--campaign", join(this.folder, "campaign.toml"));
     }

@@ -1,4 +1,4 @@
-//! Hands bytes to the browser, to play or to save.
+//! Hands bytes to the browser, to play, save or run.
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
@@ -10,7 +10,7 @@ use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, HtmlAudioElement, Url};
 /// Long enough for a slow phone to have begun reading it.
 const ADDRESS_LIFETIME_MS: u32 = 60_000;
 
-fn address_of(bytes: &JsValue, media_type: &str) -> Result<String, JsValue> {
+pub fn address_of(bytes: &JsValue, media_type: &str) -> Result<String, JsValue> {
     let options = BlobPropertyBag::new();
     options.set_type(media_type);
     let blob = Blob::new_with_u8_array_sequence_and_options(&js_sys::Array::of1(bytes), &options)?;

@@ -10,7 +10,7 @@ use web_sys::{
     MediaDeviceKind, MediaStream, MediaStreamAudioSourceNode, MediaStreamConstraints, MediaStreamTrack, MessagePort,
 };
 
-use super::{Support, json};
+use super::{Support, blob, json};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MicrophoneError {
@@ -20,7 +20,6 @@ pub enum MicrophoneError {
     Missing,
     Busy,
     Lost,
-    NotLoaded,
 }
 
 #[derive(Clone, PartialEq)]
@@ -80,7 +79,7 @@ impl Microphone {
         // At its own rate: Firefox distorts the microphone at any other.
         let context = Context(AudioContext::new().map_err(|_| MicrophoneError::Busy)?);
         let rate = SampleRate::try_from(context.0.sample_rate() as u32).map_err(|_| MicrophoneError::Unsupported)?;
-        let (source, worklet) = wire(&context.0, &stream).await.map_err(|_| MicrophoneError::NotLoaded)?;
+        let (source, worklet) = wire(&context.0, &stream).await.map_err(|_| MicrophoneError::Unsupported)?;
 
         let granted = track.0.get_settings();
         let device = granted.get_device_id().unwrap_or_default();
@@ -138,7 +137,9 @@ async fn wire(
     context: &AudioContext,
     stream: &MediaStream,
 ) -> Result<(MediaStreamAudioSourceNode, AudioWorkletNode), JsValue> {
-    JsFuture::from(context.audio_worklet()?.add_module("worklet.js")?).await?;
+    // Each new context needs the script again, and a round has to resume with no network.
+    let script = blob::address_of(&include_str!("../../../kws-wasm/js/worklet.js").into(), "text/javascript")?;
+    JsFuture::from(context.audio_worklet()?.add_module(&script)?).await?;
     let mono = AudioWorkletNodeOptions::new();
     mono.set_channel_count(1);
     mono.set_channel_count_mode(ChannelCountMode::Explicit);

@@ -3,6 +3,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sayso_campaign::Receipt;
 
+use crate::browser::TabLock;
 use crate::sitting::Sitting;
 use crate::texts::{t, t_count};
 use crate::widgets::{Heading, Icon, Problem};
@@ -15,8 +16,9 @@ async fn withdraw(typed: String) -> Result<usize, String> {
         return Err(t("withdraw.no_server"));
     }
     let withdrawn = api::withdraw(receipt.clone()).await.map_err(|failure| failure.message())?;
-    // A device that cannot store takes has none to forget.
-    if let Ok(sitting) = shelf::load().await
+    // If another tab has the takes, its next request finds that the session has ended.
+    if let Some(_lock) = TabLock::acquire().await
+        && let Ok(sitting) = shelf::load().await
         && sitting.session().is_some_and(|session| session.receipt == receipt)
     {
         shelf::save(&sitting, &Sitting::default(), None).await.map_err(|error| error.0)?;

@@ -121,7 +121,6 @@ pub fn MicProblem(mic: Mic) -> impl IntoView {
             MicrophoneError::Missing => "mic.missing",
             MicrophoneError::Busy => "mic.busy",
             MicrophoneError::Lost => "mic.lost",
-            MicrophoneError::NotLoaded => "worker.failed",
         }))
     };
     view! { <Problem text=Signal::derive(text) /> }

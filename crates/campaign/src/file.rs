@@ -52,6 +52,11 @@ pub fn normalised(word: &str) -> String {
     word.trim().nfc().collect()
 }
 
+/// Labels that agree in this form would share a folder on a disk that ignores case.
+pub fn caseless(label: &str) -> String {
+    label.to_uppercase().to_lowercase()
+}
+
 impl Campaign {
     pub fn from_toml(text: &str) -> Result<Self, CampaignError> {
         let file = toml::from_str(text).map_err(|error| (error.span().unwrap_or_default(), error.message().into()));
@@ -107,7 +112,7 @@ fn words(entries: &[WordEntry]) -> Result<Vec<Word>, Mistake> {
         let label = normalised(entry.label.get_ref());
         let advice = "give it a plain `label`, and put what volunteers see in `prompt`";
         require(is_folder_name(&label), &entry.label, format!("{label:?} cannot name a folder; {advice}"))?;
-        if let Some(other) = folders.insert(label.to_uppercase().to_lowercase(), label.clone()) {
+        if let Some(other) = folders.insert(caseless(&label), label.clone()) {
             let cause = format!("{label:?} and {other:?} would share a folder; remove one, or give it its own label");
             return Err((entry.label.span(), cause));
         }
@@ -117,7 +122,7 @@ fn words(entries: &[WordEntry]) -> Result<Vec<Word>, Mistake> {
     entries.iter().map(word).collect()
 }
 
-/// On every system; and names that start with `_` belong to the dataset's own folders.
+/// Names that start with `_` belong to the dataset's own folders, and Windows forbids those signs.
 fn is_folder_name(label: &str) -> bool {
     (1..=120).contains(&label.len())
         && !label.starts_with(['.', '_'])

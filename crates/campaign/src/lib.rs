@@ -13,7 +13,7 @@ pub mod wire;
 
 pub use campaign::{Campaign, Direction, Quality, Timings, Word};
 #[cfg(feature = "file")]
-pub use file::{CampaignError, normalised};
+pub use file::{CampaignError, caseless, normalised};
 pub use plan::{Prompt, plan};
 pub use receipt::Receipt;
 pub use round::{Cue, Cut, Round, Verdict};

@@ -49,6 +49,12 @@ impl Corpus {
         Ok(Admission { session: Session { csrf: csrf_for(&token), speaker, receipt }, token })
     }
 
+    /// One who has not withdrawn.
+    pub async fn has_speaker(&self, id: &str) -> Result<bool, Error> {
+        let query = sqlx::query("SELECT 1 FROM speakers WHERE id = $1 AND withdrawn_at IS NULL").bind(id);
+        Ok(query.fetch_optional(&self.database).await?.is_some())
+    }
+
     pub async fn volunteer(&self, token: &str) -> Result<Volunteer, Error> {
         let volunteer: Option<Volunteer> = sqlx::query_as(
             "SELECT speaker, version AS consent_version FROM consents JOIN speakers ON speakers.id = speaker

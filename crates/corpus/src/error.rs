@@ -6,6 +6,8 @@ pub enum Error {
     UnknownReceipt,
     #[error("{0:?} is not one of this campaign's words")]
     UnlistedWord(String),
+    #[error("{word:?} would share a folder with {earlier:?}, which this data has; keep that label and change `prompt`")]
+    SharedFolder { word: String, earlier: String },
     #[error("a different clip already has this id")]
     Conflict,
     #[error("the body is not Ogg Opus audio")]

@@ -10,10 +10,11 @@ mod storage;
 mod upload;
 mod withdrawal;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use sayso_campaign::Campaign;
+use sayso_campaign::{Campaign, caseless};
 use sha2::{Digest, Sha256};
 use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
@@ -61,7 +62,12 @@ impl Corpus {
     /// Records the campaign's words and terms. Those of earlier campaigns stay.
     pub async fn adopt(&self, campaign: &Campaign) -> Result<(), Error> {
         let mut transaction = self.database.begin().await?;
+        let earlier: Vec<String> = sqlx::query_scalar("SELECT label FROM words").fetch_all(&mut *transaction).await?;
+        let folders: HashMap<_, _> = earlier.into_iter().map(|label| (caseless(&label), label)).collect();
         for word in &campaign.words {
+            if let Some(earlier) = folders.get(&caseless(&word.label)).filter(|&earlier| *earlier != word.label) {
+                return Err(Error::SharedFolder { word: word.label.clone(), earlier: earlier.clone() });
+            }
             sqlx::query("INSERT INTO words (label) VALUES ($1) ON CONFLICT DO NOTHING")
                 .bind(&word.label)
                 .execute(&mut *transaction)

@@ -1,12 +1,12 @@
-use sayso_campaign::{Receipt, SpeakerId};
+use sayso_campaign::Receipt;
 
 use crate::consent::holder_of;
 use crate::{Corpus, Error, now};
 
 impl Corpus {
-    /// Deletes the holder's clips and ends their sessions. Gives the speaker and how many clips
+    /// Deletes the holder's clips and ends their sessions. Gives how many clips
     /// there were. If it fails half way, doing it again finishes the job.
-    pub async fn withdraw(&self, receipt: &Receipt) -> Result<(SpeakerId, u32), Error> {
+    pub async fn withdraw(&self, receipt: &Receipt) -> Result<u32, Error> {
         let mut transaction = self.database.begin().await?;
         let speaker = holder_of(&mut transaction, receipt).await?.speaker;
         sqlx::query("UPDATE speakers SET withdrawn_at = $2 WHERE id = $1 AND withdrawn_at IS NULL")
@@ -24,6 +24,6 @@ impl Corpus {
             .await?;
         transaction.commit().await?;
         self.storage.delete_all_of(&speaker).await?;
-        Ok((speaker, deleted.rows_affected() as u32))
+        Ok(deleted.rows_affected() as u32)
     }
 }

@@ -14,7 +14,7 @@ const SUPPRESSION: Duration = Duration::from_millis(1500);
 const STEPS_POOLED: usize = 12;
 
 /// The paper's detector, for comparing figures like for like. It also reports `_unknown_`, and
-/// never reports one word twice running.
+/// reports a word again only after it has reported another, or silence.
 pub struct PaperDetector {
     classes: Classes,
     results: VecDeque<Vec<f32>>,

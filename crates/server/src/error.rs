@@ -39,7 +39,7 @@ impl From<Error> for ApiError {
             Error::NoSession => Code::NoSession,
             Error::UnknownReceipt => Code::UnknownReceipt,
             Error::UnlistedWord(_) => Code::UnlistedWord,
-            Error::Conflict => Code::Conflict,
+            Error::Conflict | Error::SharedFolder { .. } => Code::Conflict,
             Error::NotOggOpus | Error::TooShort | Error::Audio(_) => Code::BadAudio,
             Error::Database(_) | Error::Migration(_) | Error::Storage(_) | Error::Io(_) => {
                 tracing::error!("{error}");

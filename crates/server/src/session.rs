@@ -30,8 +30,10 @@ impl Cookies {
         Ok(app.corpus.volunteer(self.jar.get(SESSION).map_or("", Cookie::value)).await?)
     }
 
-    pub fn is_done(&self) -> bool {
-        self.jar.get(DONE).is_some()
+    /// A cookie from another campaign on this host, or from someone who has withdrawn, does not count.
+    pub async fn is_done(&self, app: &App) -> Result<bool, ApiError> {
+        let Some(done) = self.jar.get(DONE) else { return Ok(false) };
+        Ok(app.corpus.has_speaker(done.value()).await?)
     }
 
     pub fn with_session(self, token: String) -> CookieJar {
@@ -40,14 +42,6 @@ impl Cookies {
 
     pub fn with_done(self, speaker: &SpeakerId) -> CookieJar {
         self.with(DONE, speaker.to_string(), DONE_LIFETIME)
-    }
-
-    /// Someone who takes their clips back may give new ones.
-    pub fn without_done_of(self, speaker: &SpeakerId) -> CookieJar {
-        match self.jar.get(DONE) {
-            Some(done) if done.value() == speaker.as_str() => self.with(DONE, String::new(), Duration::ZERO),
-            _ => self.jar,
-        }
     }
 
     fn with(self, name: &'static str, value: String, lifetime: Duration) -> CookieJar {

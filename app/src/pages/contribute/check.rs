@@ -3,6 +3,7 @@ use leptos::task::spawn_local;
 use sayso_audio::level;
 use wasm_bindgen::JsCast;
 
+use super::start_over::StartOver;
 use super::{Desk, Screen};
 use crate::browser::Inbox;
 use crate::codec;
@@ -70,5 +71,6 @@ pub fn Check(desk: Desk) -> impl IntoView {
             <MicChoice mic />
         </section>
         <div class="actions">{action}</div>
+        <StartOver desk />
     }
 }

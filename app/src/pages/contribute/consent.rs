@@ -1,6 +1,7 @@
 use leptos::prelude::*;
 
 use super::Desk;
+use super::start_over::StartOver;
 use super::unsupported::WayOut;
 use crate::browser::Support;
 use crate::texts::{t, t_count};
@@ -48,7 +49,7 @@ pub fn Consent(desk: Desk) -> impl IntoView {
             </ul>
             <p class="small">{t(if has_server { "consent.cookies" } else { "consent.storage" })}</p>
         </section>
-        {is_returning.then(|| view! { <Button kind="quiet" text=t("start_over") press=move || desk.start_over() /> })}
+        {is_returning.then(|| view! { <StartOver desk /> })}
         <div class="actions">
             <Problem text=desk.problem />
             <Button

@@ -13,7 +13,6 @@ use crate::api::{self, Failure};
 use crate::browser::{json, random};
 use crate::shelf::{self, ShelfError};
 use crate::sitting::{Agreement, Sitting, Slot};
-use crate::texts::t;
 
 #[derive(Clone, PartialEq)]
 pub enum Screen {
@@ -104,21 +103,26 @@ impl Desk {
 
     /// Picks up where this device left off.
     pub(super) async fn open(self) {
-        let resume = async {
-            let _after_any_save = self.saving.get_value().lock_owned().await;
-            self.set_sitting.set(shelf::load().await?);
-            self.fetch_campaign().await?;
-            let is_done = self.has_server.get_untracked() && api::is_done().await?;
-            Ok(if is_done && self.sitting.read_untracked().slots.is_empty() {
-                Screen::Thanks
-            } else {
-                self.next_screen()
-            })
-        };
-        match resume.await {
+        match self.resume().await {
             Ok(screen) => self.show(screen),
-            Err(setback) => self.halt(Setback::message(setback)),
+            Err(setback) => self.halt(setback.message()),
         }
+    }
+
+    async fn resume(self) -> Result<Screen, Setback> {
+        let after_any_save = self.saving.get_value().lock_owned().await;
+        self.set_sitting.set(shelf::load().await?);
+        drop(after_any_save);
+        self.fetch_campaign().await?;
+        let is_done = self.has_server.get_untracked() && api::is_done().await?;
+        if is_done && self.sitting.read_untracked().slots.is_empty() {
+            return Ok(Screen::Thanks);
+        }
+        // That round has been withdrawn since, or was for an earlier campaign at this address.
+        if self.sitting.read_untracked().finished {
+            self.forget().await?;
+        }
+        Ok(self.next_screen())
     }
 
     async fn fetch_campaign(self) -> Result<(), Failure> {
@@ -141,7 +145,6 @@ impl Desk {
                 && agreement.session.is_some() == self.has_server.get_untracked()
         };
         match sitting.pending().len() {
-            _ if sitting.finished => Screen::Thanks,
             _ if !sitting.agreement.as_ref().is_some_and(is_current) => Screen::Consent,
             0 => Screen::Review,
             pending if pending == sitting.slots.len() => Screen::Check,
@@ -196,8 +199,19 @@ impl Desk {
     pub(super) async fn agree(self) -> Result<(), Setback> {
         let Campaign { consent_version, words, .. } = self.campaign.get_untracked();
         let receipt = self.sitting.read_untracked().session().map(|session| session.receipt.clone());
+        let consent = |receipt| {
+            let consent = Consent { consent_version: consent_version.clone(), receipt };
+            async move { api::consent(&consent).await }
+        };
         let session = match self.has_server.get_untracked() {
-            true => Some(api::consent(&Consent { consent_version: consent_version.clone(), receipt }).await?),
+            true => Some(match consent(receipt).await {
+                // They start as a new speaker, and see the new receipt before anything is sent.
+                Err(failure) if failure.code() == Some(Code::UnknownReceipt) => {
+                    self.interrupted.set_value(None);
+                    consent(None).await?
+                }
+                session => session?,
+            }),
             false => None,
         };
         let speaker =
@@ -231,16 +245,9 @@ impl Desk {
         Ok(())
     }
 
-    /// For the next person at a shared device, whose voice must not join the last one's.
-    pub(super) fn start_over(self) {
-        if window().confirm_with_message(&t("start_over.confirm")).unwrap_or(false) {
-            self.attempt(async move {
-                self.save(None, |sitting| *sitting = Sitting::default()).await?;
-                self.interrupted.set_value(None);
-                self.show(Screen::Consent);
-                Ok(())
-            });
-        }
+    pub(super) async fn forget(self) -> Result<(), Setback> {
+        self.interrupted.set_value(None);
+        Ok(self.save(None, |sitting| *sitting = Sitting::default()).await?)
     }
 }
 

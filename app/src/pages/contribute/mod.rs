@@ -10,6 +10,7 @@ mod review;
 mod round;
 mod sender;
 mod sending;
+mod start_over;
 mod take_row;
 mod thanks;
 mod unsupported;

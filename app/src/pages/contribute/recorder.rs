@@ -26,6 +26,7 @@ pub struct Recorder {
     pub live: RwSignal<Vec<u8>>,
     /// What was wrong with the last take, and what came of it.
     pub feedback: RwSignal<Option<(Fault, Verdict)>>,
+    pub kept_the_earlier_take: StoredValue<bool>,
 }
 
 impl Recorder {
@@ -36,6 +37,7 @@ impl Recorder {
             round: RwSignal::new(round),
             live: RwSignal::new(vec![0; LIVE_BARS]),
             feedback: RwSignal::new(None),
+            kept_the_earlier_take: StoredValue::new(false),
         }
     }
 
@@ -85,8 +87,10 @@ impl Recorder {
         };
         // A redo that went wrong must not cost the good take that it was to replace.
         let has_good_take = |slot: &Slot| slot.take.as_ref().is_some_and(|take| take.fault.is_none());
-        let is_needed = || !self.desk.sitting.read_untracked().slot(cut.prompt.slot).is_some_and(has_good_take);
-        if verdict == Verdict::Good || (verdict == Verdict::Kept && is_needed()) {
+        let spares = verdict == Verdict::Kept
+            && self.desk.sitting.read_untracked().slot(cut.prompt.slot).is_some_and(has_good_take);
+        self.kept_the_earlier_take.try_set_value(spares);
+        if verdict != Verdict::Again && !spares {
             let id = uuid::Builder::from_random_bytes(random().random()).into_uuid();
             let take = Some(Take { id, outline, fault, capture, delivery: Delivery::Unsent });
             let saving = self

@@ -2,6 +2,7 @@ use leptos::prelude::*;
 use uuid::Uuid;
 
 use super::receipt::ReceiptCard;
+use super::start_over::StartOver;
 use super::take_row::{Player, TakeRow};
 use super::{Desk, Screen, archive};
 use crate::texts::{t, t_count, t_with};
@@ -41,7 +42,7 @@ pub fn Review(desk: Desk) -> impl IntoView {
         </p>
         {was_offered.then(|| view! { <ReceiptCard desk /> })}
         <div class="words">{move || words.get().into_iter().map(&word).collect_view()}</div>
-        <Button kind="quiet" text=t("start_over") press=move || desk.start_over() />
+        <StartOver desk />
         <Actions desk />
     }
 }
@@ -56,15 +57,20 @@ fn Actions(desk: Desk) -> impl IntoView {
             view! { <Button kind="primary" icon="download" text=t_count("review.save", takes) press=save /> }.into_any()
         } else if unsent > 0 {
             let send = move || desk.show(Screen::Receipt);
-            view! { <Button kind="primary" icon="send" text=t_count("review.send", unsent) press=send /> }.into_any()
+            view! { <Button kind="primary" icon="send" text=t_count("review.send", unsent) disabled=desk.is_busy press=send /> }.into_any()
         } else if sitting.sent() > 0 {
             let finish = move || desk.attempt(desk.finish());
-            view! { <Button kind="primary" icon="check" text=t("review.finish") press=finish /> }.into_any()
+            view! { <Button kind="primary" icon="check" text=t("review.finish") disabled=desk.is_busy press=finish /> }
+                .into_any()
         } else {
             ().into_any()
         };
         let carry_on = move || desk.show(Screen::Round { redo: None, at_once: true });
-        (main, (!sitting.pending().is_empty()).then(|| view! { <Button text=t("review.continue") press=carry_on /> }))
+        (
+            main,
+            (!sitting.pending().is_empty())
+                .then(|| view! { <Button text=t("review.continue") disabled=desk.is_busy press=carry_on /> }),
+        )
     };
     view! {
         <div class="actions">

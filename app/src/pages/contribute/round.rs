@@ -4,6 +4,7 @@ use sayso_audio::take::Fault;
 use sayso_campaign::{Cue, Prompt, Verdict};
 
 use super::recorder::Recorder;
+use super::start_over::StartOver;
 use super::{Desk, Screen};
 use crate::browser::WakeLock;
 use crate::texts::{t, t_count, t_with};
@@ -30,7 +31,10 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
     });
     Effect::new(move || match cue.get() {
         Cue::Paused if untrack(|| mic.is_on()) => mic.stop(),
-        Cue::Finished => desk.show(Screen::Review),
+        Cue::Finished => {
+            desk.show(Screen::Review);
+            desk.problem.set(recorder.kept_the_earlier_take.get_value().then(|| t("review.earlier_take_stays")));
+        }
         _ => {}
     });
     if at_once {
@@ -62,6 +66,7 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
         </div>
         <Show when=move || !is_running.get()>
             <MicChoice mic />
+            <StartOver desk />
         </Show>
     }
 }

@@ -45,9 +45,9 @@ impl Sender {
         self.desk.save_slot(prompt.slot, |slot| slot.offered = true).await?;
         let delivery = match self.persistently(|| api::put_clip(session, prompt, take, &ogg)).await {
             Ok(()) => Delivery::Sent,
-            Err(failure) if failure.needs_consent() => return Err(failure.into()),
             // One refused take does not hold the others up.
-            Err(failure) => Delivery::Refused(failure.message()),
+            Err(failure @ Failure::Refused(_)) if !failure.needs_consent() => Delivery::Refused(failure.message()),
+            Err(failure) => return Err(failure.into()),
         };
         Ok(self.desk.save_slot(prompt.slot, |slot| slot.take = Some(Take { delivery, ..take.clone() })).await?)
     }

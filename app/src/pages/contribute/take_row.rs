@@ -34,6 +34,7 @@ impl Player {
 #[component]
 pub fn TakeRow(desk: Desk, player: Player, id: Uuid, name: String) -> impl IntoView {
     let slot = Memo::new(move |_| desk.sitting.read().slot(id).cloned());
+    // Presses wait their turn, or a slow deletion could take a later redo with it.
     let button = move |icon, action: &str, press: Callback<()>| {
         let label = t_with(action, &[("take", &name)]);
         view! {
@@ -42,7 +43,7 @@ pub fn TakeRow(desk: Desk, player: Player, id: Uuid, name: String) -> impl IntoV
                 class="icon-button"
                 aria-label=label.clone()
                 title=label
-                on:click=move |_| press.run(())
+                on:click=move |_| _ = (!desk.is_busy.get()).then(|| press.run(()))
             >
                 <Icon name=icon />
             </button>

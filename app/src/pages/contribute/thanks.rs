@@ -2,12 +2,14 @@ use leptos::prelude::*;
 
 use super::Desk;
 use super::receipt::ReceiptCard;
+use super::start_over::StartOver;
 use crate::route::Route;
 use crate::texts::t;
 use crate::widgets::{Heading, Icon};
 
 #[component]
 pub fn Thanks(desk: Desk) -> impl IntoView {
+    let has_receipt = desk.sitting.read_untracked().session().is_some();
     view! {
         <span class="badge">
             <Icon name="check" />
@@ -23,5 +25,6 @@ pub fn Thanks(desk: Desk) -> impl IntoView {
                 {t("nav.withdraw")}
             </a>
         </div>
+        {has_receipt.then(|| view! { <StartOver desk text="thanks.forget" /> })}
     }
 }

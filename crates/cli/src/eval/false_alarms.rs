@@ -150,5 +150,6 @@ fn transcripts(path: &Path, files: &[PathBuf]) -> Result<Vec<String>> {
 
 /// In lower case with a space around each word, so that `contains` finds whole words only.
 fn spaced(text: &str) -> String {
-    format!(" {} ", text.to_lowercase().replace(|c: char| c.is_ascii_punctuation() && c != '\'', " "))
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '\'').map(|word| word.trim_matches('\''));
+    format!(" {} ", words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").to_lowercase())
 }

@@ -42,12 +42,12 @@ impl Stream {
         let model = self.model.load()?;
         let (classes, threshold) = (model.classes(), self.detector.threshold.of(&model));
         let length = self.length().with_context(|| self.audio.display().to_string())?;
-        let labels = timeline::read(&self.labels, classes, length)?;
+        let labels = timeline::labels(&self.labels, classes, length)?;
         let has_commands = labels.iter().any(|label| classes.commands().contains(&label.word));
         ensure!(has_commands, "{} has none of the words {}", self.labels.display(), classes.commands().join(", "));
 
         let (system, detections, curve) = if let Some(path) = &self.detections {
-            let mut detections = timeline::read(path, classes, length + 2 * WINDOW)?;
+            let mut detections = timeline::detections(path, classes, length)?;
             if self.window_starts {
                 detections.iter_mut().for_each(|detection| detection.time += WINDOW);
             }

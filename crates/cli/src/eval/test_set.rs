@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -75,11 +75,13 @@ impl TestSet {
     /// A word that is not among `classes` is unknown.
     pub fn list(folder: &Path, classes: &Classes, selection: &Selection) -> Result<Self> {
         ensure!(folder.is_dir(), "{} is not a folder", folder.display());
-        let list = folder.join(match selection.split {
-            Split::Testing => "testing_list.txt",
-            Split::Validation => "validation_list.txt",
-        });
-        let is_dataset = list.exists() || folder.join(BACKGROUND).exists();
+        let [testing, validation] = ["testing_list.txt", "validation_list.txt"].map(|name| folder.join(name));
+        let is_dataset = [&testing, &validation, &folder.join(BACKGROUND)].iter().any(|path| path.exists());
+        let list = match selection.split {
+            Split::Testing => testing,
+            Split::Validation if is_dataset => validation,
+            Split::Validation => bail!("{} has no lists, so it has no validation split", folder.display()),
+        };
         let files = if is_dataset { listed(folder, &list)? } else { files::find_in(folder)? };
         let clip = |file: PathBuf| {
             let name = clip_name(&file.strip_prefix(folder)?.to_string_lossy());

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use sayso_campaign::normalised;
-use sayso_kws::metrics::Event;
-use sayso_kws::{Classes, UNKNOWN};
+use sayso_kws::Classes;
+use sayso_kws::metrics::{Event, WINDOW};
 
 use super::rows::{self, Column, Row};
 use super::test_set::class_named;
@@ -15,8 +15,18 @@ use super::test_set::class_named;
 const WORD: Column = &["word", "label", "command", "keyword"];
 const TIME: Column = &["time_ms", "timems", "ms", "time_(ms)"];
 
-/// A word that is not among `classes` is unknown. No time may be after `latest`.
-pub fn read(path: &Path, classes: &Classes, latest: Duration) -> Result<Vec<Event>> {
+/// A word that is not among `classes` is unknown.
+pub fn labels(path: &Path, classes: &Classes, length: Duration) -> Result<Vec<Event>> {
+    read(path, classes, length, Some(Classes::UNKNOWN))
+}
+
+/// A word that is not among `classes` is an error: it would silently count for nothing.
+pub fn detections(path: &Path, classes: &Classes, length: Duration) -> Result<Vec<Event>> {
+    // A system may fire a little after the audio ends.
+    read(path, classes, length + 2 * WINDOW, None)
+}
+
+fn read(path: &Path, classes: &Classes, latest: Duration, other: Option<usize>) -> Result<Vec<Event>> {
     let mut seen = HashMap::new();
     let event = |Row { line, cells: [word, time] }: Row<2>| {
         let time = milliseconds(&time).with_context(|| format!("line {line}"))?;
@@ -24,8 +34,10 @@ pub fn read(path: &Path, classes: &Classes, latest: Duration) -> Result<Vec<Even
         if let Some(earlier) = seen.insert((normalised(&word), time), line) {
             bail!("line {line} repeats line {earlier}");
         }
-        let word = class_named(classes, &word).map_or(UNKNOWN, |class| &classes.labels()[class]);
-        Ok(Event { word: word.to_owned(), time })
+        let class = class_named(classes, &word).or(other);
+        let class =
+            class.with_context(|| format!("line {line}: {word:?} is not one of {}", classes.labels().join(", ")))?;
+        Ok(Event { word: classes.labels()[class].clone(), time })
     };
     let events = rows::read(path, [WORD, TIME]).and_then(|rows| rows.into_iter().map(event).collect());
     events.with_context(|| path.display().to_string())

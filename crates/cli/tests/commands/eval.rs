@@ -21,6 +21,7 @@ fn top_one_counts_by_class_and_writes_a_report_in_which_names_stay_text() {
         json!([figures["test_set"], figures["accuracy"], figures["classes"]["left"]]),
         json!(["custom", 0.8, 0.5])
     );
+    sandbox.fails("eval top-one <i> --split validation", "has no validation split");
     let report = std::fs::read_to_string(sandbox.path("report.html")).unwrap();
     assert!(report.contains("Confusion matrix") && report.contains("<polyline") && !report.contains("<i>"));
 }
@@ -100,9 +101,12 @@ fn another_systems_detections_get_the_figures_worked_out_by_hand() {
         .write("found.csv", "yes;1100,5")
         .json("eval stream audio.wav labels.txt --detections found.csv --window-starts");
     assert_eq!(shifted["commands"]["correct"], 0.5);
-    for (rows, cause) in
-        [("yes,2100\nyes,2100", "line 2 repeats line 1"), ("yes,99000", "after the end"), ("yes", "no `time_ms`")]
-    {
+    for (rows, cause) in [
+        ("yes,2100\nyes,2100", "line 2 repeats line 1"),
+        ("yes,99000", "after the end"),
+        ("yes", "no `time_ms`"),
+        ("yes.,2100", "is not one of"),
+    ] {
         sandbox.write("found.csv", rows).fails("eval stream audio.wav labels.txt --detections found.csv", cause);
     }
 }
@@ -128,7 +132,7 @@ fn a_made_stream_is_reproducible_and_is_heard_as_labelled() {
 fn false_alarms_are_counted_by_the_hour_and_against_the_transcripts() {
     let sandbox = Sandbox::new();
     sandbox.say("talk/a.wav", "left").say("talk/b.wav", "left").hiss("talk/c.wav", 8);
-    sandbox.write("texts.tsv", "a.wav\tTurn left, please\nb.wav\tThe leftover\nc.wav\tShh");
+    sandbox.write("texts.tsv", "a.wav\tTurn “left”—please\nb.wav\tThe leftover\nc.wav\tShh");
     let figures = sandbox.json("eval false-alarms talk --transcripts texts.tsv");
     let number = |name: &str| figures[name].as_f64().unwrap();
     assert_eq!(figures["false_alarms"], 2);

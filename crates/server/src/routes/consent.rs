@@ -14,7 +14,7 @@ pub async fn agree(
 ) -> Result<(CookieJar, Json<Session>), ApiError> {
     let Json(Consent { consent_version, receipt }) = body.into_inner();
     require_current(&app, &consent_version)?;
-    if cookies.is_done() && receipt.is_none() {
+    if receipt.is_none() && cookies.is_done(&app).await? {
         return Err(ApiError::new(Code::AlreadyDone, "this browser has already finished a round"));
     }
     let admission = app.corpus.admit(&consent_version, receipt).await?;

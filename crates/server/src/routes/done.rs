@@ -7,8 +7,8 @@ use crate::App;
 use crate::error::ApiError;
 use crate::session::Cookies;
 
-pub async fn show(cookies: Cookies) -> Json<Done> {
-    Json(Done { done: cookies.is_done() })
+pub async fn show(State(app): State<App>, cookies: Cookies) -> Result<Json<Done>, ApiError> {
+    Ok(Json(Done { done: cookies.is_done(&app).await? }))
 }
 
 pub async fn finish(State(app): State<App>, cookies: Cookies) -> Result<(CookieJar, Json<Done>), ApiError> {

@@ -109,4 +109,8 @@ async fn words_are_unicode_and_stay_accepted_once_listed() {
         assert_eq!(client.put(id, query, clip()).await.status, 201);
     }
     assert!(client.corpus.status().await.unwrap().words.keys().eq(["si", "sí", "yes"]));
+
+    let words = vec![Word { label: "Sí".into(), prompt: "Sí".into(), takes: 1 }];
+    let clash = client.corpus.adopt(&Campaign { words, ..Campaign::speech_commands() }).await.unwrap_err();
+    assert!(clash.to_string().starts_with(r#""Sí" would share a folder with "sí""#));
 }

@@ -38,4 +38,8 @@ async fn the_done_cookie_blocks_a_second_round() {
     assert_eq!(client.send("POST /api/done", &[], ()).await.status, 200);
     assert_eq!(client.send("GET /api/done", &[], ()).await.json, json!({"done": true}));
     assert_eq!(client.agree(None).await.refusal(), (403, "already_done"));
+
+    let mut at_another_campaign = Client::new().await;
+    at_another_campaign.cookies = client.cookies;
+    assert_eq!(at_another_campaign.agree(None).await.status, 200);
 }
