@@ -4,6 +4,7 @@ export SAYSO_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sayso
 export PATH := $(SAYSO_TOOLS)/bin:$(SAYSO_TOOLS)/conda/bin:$(PATH)
 # Through a shell of its own, since macOS's make looks commands up in the PATH that it started with.
 SHELL := /usr/bin/env bash
+export CARGO_TARGET_DIR := $(CURDIR)/target
 # Tests run in other folders than this one.
 export SAYSO_CORPUS := $(abspath $(SAYSO_CORPUS))
 
