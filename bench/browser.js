@@ -40,7 +40,10 @@ async function timeEngine(page, engine) {
       const start = performance.now();
       const worker = new Worker("engines.js", { type: "module" });
       const next = () =>
-        new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data), { once: true }));
+        new Promise((resolve, reject) => {
+          worker.onmessage = ({ data }) => resolve(data);
+          worker.onerror = ({ message }) => reject(new Error(message));
+        });
       worker.postMessage(engine);
       await next();
       const figures = { startMs: performance.now() - start, stepUs: Number(await next()) };

@@ -34,6 +34,8 @@ async function peer() {
   };
 }
 
+self.onunhandledrejection = ({ reason }) => reportError(reason);
+
 self.onmessage = async ({ data: engine }) => {
   const step = engine === "peer" ? await peer() : await sayso(engine === "sayso48" ? 48000 : 16000);
   await step();

@@ -70,7 +70,13 @@ export class Sayso {
 }
 
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
 
 /** Serves a folder as any plain host would, under a sub-path. */
 export async function staticHost(folder = join(ROOT, "dist")) {

@@ -124,8 +124,10 @@ fn confusion(classes: &Classes, labels: &[Event], detections: &[Event]) -> Confu
         label.inspect(|&label| taken[label] = true);
         outcomes.push((label.map_or(Classes::SILENCE, |label| class(&labels[label])), class(detection)));
     }
-    outcomes.extend(
-        labels.iter().zip(taken).filter(|(_, taken)| !taken).map(|(label, _)| (class(label), Classes::SILENCE)),
-    );
+    for (label, _) in labels.iter().zip(taken).filter(|(_, taken)| !taken) {
+        // Saying nothing is the right answer to an unknown word.
+        let said = class(label);
+        outcomes.push((said, if said == Classes::UNKNOWN { said } else { Classes::SILENCE }));
+    }
     Confusion::new(classes.labels(), outcomes)
 }

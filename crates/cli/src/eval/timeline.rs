@@ -34,7 +34,9 @@ fn read(path: &Path, classes: &Classes, latest: Duration, other: Option<usize>) 
         if let Some(earlier) = seen.insert((normalised(&word), time), line) {
             bail!("line {line} repeats line {earlier}");
         }
-        let class = class_named(classes, &word).or(other);
+        // "yes." is a slip, not another word.
+        let is_plain = !word.contains(|c: char| c.is_control() || (c.is_ascii_punctuation() && !"'-_".contains(c)));
+        let class = class_named(classes, &word).or(other.filter(|_| is_plain));
         let class =
             class.with_context(|| format!("line {line}: {word:?} is not one of {}", classes.labels().join(", ")))?;
         Ok(Event { word: classes.labels()[class].clone(), time })

@@ -97,6 +97,7 @@ fn another_systems_detections_get_the_figures_worked_out_by_hand() {
         json!({"labels": 2, "matched": 1, "correct": 1, "wrong": 1, "false_positives": 1})
     );
     assert_eq!(figures["paper"]["matched"], 2.0 / 3.0);
+    sandbox.write("slip.txt", "yes., 1000").fails("eval stream audio.wav slip.txt", "line 1: \"yes.\" is not one of");
     let shifted = sandbox
         .write("found.csv", "yes;1100,5")
         .json("eval stream audio.wav labels.txt --detections found.csv --window-starts");
