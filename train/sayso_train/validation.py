@@ -14,10 +14,8 @@ from .types import FIRST_COMMAND, HOP, RATE, SILENCE, UNKNOWN, Random, Samples, 
 
 _LEVEL = gain(-24)
 _STREAM_WORDS = 400
-# Read dialogue has lines like "Yes.", which no threshold can tell from a command; so the alarms
-# that count here are those for words that the sentence does not contain.
-_MOST_UNSAID_AN_HOUR = 0.8
-_MOST_WRONG = 0.012
+_LEAST_HEARD = 0.88
+_FALLBACK_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
@@ -99,12 +97,14 @@ class Validation:
         return [at(percent / 100) for percent in range(40, 100, 5)]
 
     def operating_point(self, network: Network) -> Figures:
-        """The most sensitive threshold that is still quiet."""
+        """The highest threshold, and so the quietest, that still hears enough in noise, babble and rooms.
+
+        False alarms cannot choose it: most that remain are words said alone between two pauses,
+        and they score as high as any command.
+        """
         curve = self.curve(network)
-        quiet = (
-            point for point in curve if point.unsaid_an_hour <= _MOST_UNSAID_AN_HOUR and point.wrong <= _MOST_WRONG
-        )
-        return next(quiet, curve[-1])
+        enough = [point for point in curve if np.mean(list(point.heard.values())) >= _LEAST_HEARD]
+        return enough[-1] if enough else next(point for point in curve if point.threshold == _FALLBACK_THRESHOLD)
 
     def report(self, network: Network) -> str:
         accuracies = self.accuracies(network)

@@ -1,7 +1,10 @@
 use crate::{Classes, Guess};
 
 /// A clip is silence when all the words together never reach this score. Chosen on validation clips.
-const LEAST_SPEECH: f32 = 0.1;
+const LEAST_SPEECH: f32 = 0.05;
+/// Training meets unknown words six times as often as any one command, but a clip is taken to be
+/// of any class alike. Only half of that is undone, since most unknown words were never met at all.
+const UNKNOWN_WEIGHT: f32 = 1.0 / 3.0;
 
 /// Sums a clip's steps up into one answer. The model names a word just after it ends and says
 /// "silence" at all other times, so a step counts as much as it is sure that a word has ended.
@@ -29,7 +32,8 @@ impl Pool {
     pub fn scores(&self) -> Vec<f32> {
         let odds = self.speech * (1.0 - LEAST_SPEECH);
         let is_word = odds / (odds + (1.0 - self.speech) * LEAST_SPEECH);
-        let words = &self.sums[Classes::UNKNOWN..];
+        let mut words = self.sums[Classes::UNKNOWN..].to_vec();
+        words[0] *= UNKNOWN_WEIGHT;
         let total = words.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         std::iter::once(1.0 - is_word).chain(words.iter().map(|sum| is_word * (sum / total))).collect()
     }
