@@ -64,11 +64,13 @@ fn real_words_are_seldom_asked_for_again() {
     let judge = |name: &str| {
         let file = std::fs::File::open(format!("{corpus}/commands/{name}")).unwrap();
         let word = sayso_audio::Reader::open(file, SampleRate::OPUS).unwrap().read_all(Duration::MAX).unwrap();
+        // The dataset holds clips under its own threshold, which are rightly asked for again.
+        let is_loud_enough = level::mean(&word.samples) >= RULES.min_level;
         let mut recording = recording(0, 0, 0.0, 0.001);
         recording.samples[600 * MS..].iter_mut().zip(word.samples).for_each(|(room, word)| *room += word);
-        fault(&recording)
+        is_loud_enough.then(|| fault(&recording))
     };
-    let verdicts: Vec<_> = list.lines().step_by(5).map(judge).collect();
+    let verdicts: Vec<_> = list.lines().step_by(5).filter_map(judge).collect();
     let faults: Vec<_> = verdicts.iter().flatten().collect();
     assert!(faults.len() * 20 < verdicts.len(), "{faults:?} in {} takes", verdicts.len());
 }
