@@ -9,11 +9,12 @@ export CARGO_TARGET_DIR := $(CURDIR)/target
 export SAYSO_CORPUS := $(abspath $(SAYSO_CORPUS))
 
 PYTHON_BIN := $(SAYSO_TOOLS)/python/bin
+RELEASE := sayso-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)-$(shell uname -sm | tr 'A-Z ' 'a-z-')
 WASM := --target wasm32-unknown-unknown
 # The app is wasm32 only, apart from its plain logic; training's binding is tested from Python.
 NATIVE := --locked --release --workspace --exclude sayso-kws-wasm --exclude sayso-train
 
-.PHONY: run dev build site recognizer binding test lint format bench model tools-build tools-lint tools-python tools-browsers
+.PHONY: run dev build site recognizer binding package test lint format bench model tools-build tools-lint tools-python tools-browsers tools-services
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -46,18 +47,33 @@ target/recognizer/model.onnx: assets/model.onnx
 	cp $< $@
 
 dist/index.html.br: index.html Trunk.toml Cargo.toml Cargo.lock $(wildcard target/recognizer/*) \
-		$(shell find app assets crates/audio crates/campaign kws-wasm/js -type f)
+		$(shell find app assets scripts crates/audio crates/campaign kws-wasm/js -type f)
 	trunk build --release
+	node scripts/service-worker.js dist
 	node scripts/compress.js dist
+
+# The release archive, and the npm package's tarball.
+package: build node_modules
+	rm -rf target/package target/staging
+	mkdir -p target/package target/staging/npm target/staging/$(RELEASE)/assets
+	cp target/release/sayso README.md CHANGELOG.md LICENSE target/staging/$(RELEASE)
+	cp -R docs target/staging/$(RELEASE)
+	cp -R assets/model-card.md assets/campaign.toml assets/texts target/staging/$(RELEASE)/assets
+	tar -czf target/package/$(RELEASE).tar.gz -C target/staging $(RELEASE)
+	cp kws-wasm/js/*.js kws-wasm/package.json kws-wasm/README.md LICENSE assets/model-card.md assets/model.onnx \
+		target/recognizer/sayso_kws_wasm{.js,.d.ts,_bg.wasm} target/staging/npm
+	npx tsc --ignoreConfig --allowJs --declaration --emitDeclarationOnly --skipLibCheck --strict --module nodenext target/staging/npm/index.js
+	npm pack --silent --pack-destination target/package ./target/staging/npm
 
 binding: tools-python
 	cargo build --locked --release -p sayso-train
 	rm -f train/sayso_train/_native.abi3.so
 	cp target/release/lib_native.$(if $(filter Darwin,$(shell uname)),dylib,so) train/sayso_train/_native.abi3.so
 
-test: build lint binding tools-browsers
+test: package lint binding tools-browsers tools-services
 	@[ -n "$$SAYSO_CORPUS" ] || echo "SAYSO_CORPUS is not set: the tests on real speech are skipped."
 	cargo test $(NATIVE)
+	$(PYTHON_BIN)/python -m drills.services cargo test $(NATIVE) --test api --test commands
 	$(PYTHON_BIN)/python -m pytest -q -rs
 	npx playwright test --config e2e
 
@@ -78,15 +94,16 @@ format: tools-lint tools-python node_modules
 	$(PYTHON_BIN)/ruff format
 	npx biome check --write
 
-bench: build binding tools-browsers
+bench: build binding tools-browsers tools-services
 	PYTHONPATH=train $(PYTHON_BIN)/python -m bench
 	node bench/browser.js
 
 # glibc otherwise hands each large tensor back to the system, and has to fault it in again.
 model: binding
-	@[ -n "$(DATA)" ] && [ -n "$(OUT)" ] || { echo "usage: make model DATA=dataset OUT=model.onnx [EXTRAS=folder] [ARGS=--help]" >&2; exit 2; }
+	@[ -n "$$DATA$$WORDS" ] && [ -n "$$OUT" ] || { echo "usage: make model (DATA=dataset | WORDS=next,back) OUT=model.onnx [EXTRAS=folder] [ARGS=--help]" >&2; exit 2; }
 	MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=4000000000 PYTHONPATH=train \
-		$(PYTHON_BIN)/python -m sayso_train "$(DATA)" "$(OUT)" --cache "$(SAYSO_TOOLS)/training" $(if $(EXTRAS),--extras "$(EXTRAS)") $(ARGS)
+		$(PYTHON_BIN)/python -m sayso_train "$$OUT" --cache "$(SAYSO_TOOLS)/training" \
+		$${DATA:+--data "$$DATA"} $${WORDS:+--words "$$WORDS"} $${EXTRAS:+--extras "$$EXTRAS"} $(ARGS)
 
 node_modules: package-lock.json
 	npm ci --silent
@@ -94,5 +111,5 @@ node_modules: package-lock.json
 
 tools-browsers: node_modules
 
-tools-build tools-lint tools-python tools-browsers:
+tools-build tools-lint tools-python tools-browsers tools-services:
 	@scripts/tools.sh $(@:tools-%=%)

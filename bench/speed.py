@@ -30,9 +30,12 @@ class Cost:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
+def cost_once(*command: str | Path) -> Cost:
+    return Cost(*json.loads(subprocess.check_output([sys.executable, "-S", "-c", _STOPWATCH, *command])))
+
+
 def _cost(*command: str | Path) -> Cost:
-    runs = (subprocess.check_output([sys.executable, "-S", "-c", _STOPWATCH, *command]) for _ in range(_RUNS))
-    return min(Cost(*json.loads(run)) for run in runs)
+    return min(cost_once(*command) for _ in range(_RUNS))
 
 
 def measure(scratch: Path) -> Iterator[tuple[str, Cost, Cost]]:

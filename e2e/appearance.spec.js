@@ -1,31 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
+import { inspect } from "./support/inspect.js";
 import { ROOT } from "./support/servers.js";
 import { joined, silence, spoken } from "./support/sounds.js";
 import { expect, test } from "./support/test.js";
-
-const SIZES = { phone: { width: 360, height: 640 }, desktop: { width: 1200, height: 800 } };
-
-/** Checks the screen at both sizes, light and dark, and leaves its screenshots in `target/screenshots`. */
-async function inspect(page, name, mainAction) {
-  for (const [size, viewport] of Object.entries(SIZES)) {
-    await page.setViewportSize(viewport);
-    if (mainAction) await expect(page.getByRole("button", { name: mainAction })).toBeInViewport({ ratio: 1 });
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), `${name} fits`).toBe(viewport.width);
-    for (const colorScheme of ["light", "dark"]) {
-      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-      await page.screenshot({
-        path: join(ROOT, `target/screenshots/${name}-${size}-${colorScheme}.png`),
-        fullPage: name === "listen",
-      });
-      if (size === "desktop") continue;
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect(violations.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes[0].target}`)).toEqual([]);
-    }
-  }
-  await page.setViewportSize(SIZES.phone);
-}
 
 test("every screen fits a small phone, keeps its action in reach, and passes axe", async ({
   page,
@@ -66,7 +44,10 @@ test("every screen fits a small phone, keeps its action in reach, and passes axe
   await volunteer.press("Finish here");
   await volunteer.sees("Thank you");
   await inspect(page, "thanks");
+  const receipt = await page.locator(".receipt .code").textContent();
   await page.goto(`${sayso.url}#/withdraw`);
+  await page.getByLabel("Your receipt").fill(receipt);
+  await volunteer.press("Find my clips");
   await inspect(page, "withdraw", "Delete my clips");
 
   await page.goto(`${sayso.url}#/listen`);
@@ -83,9 +64,10 @@ test("every screen fits a small phone, keeps its action in reach, and passes axe
 test("the texts file has exactly the texts that the page asks for", () => {
   const texts = Object.keys(JSON.parse(readFileSync(join(ROOT, "assets/texts/en.json"))));
   const sources = readdirSync(join(ROOT, "app/src"), { recursive: true }).filter((name) => name.endsWith(".rs"));
-  const code = sources.map((name) => readFileSync(join(ROOT, "app/src", name), "utf8")).join();
+  const paths = [...sources.map((name) => `app/src/${name}`), "crates/cli/src/init/mod.rs"];
+  const code = paths.map((path) => readFileSync(join(ROOT, path), "utf8")).join();
   const quoted = new Set([...code.matchAll(/"([a-z_]+(?:\.[a-z_]+)*)"/g)].map(([, key]) => key));
   expect(texts.filter((key) => !quoted.has(key.replace(/\.one$/, "")))).toEqual([]);
-  const isFile = (key) => /\.(js|json)$/.test(key);
+  const isFile = (key) => /\.(js|json|toml)$/.test(key);
   expect([...quoted].filter((key) => key.includes(".") && !isFile(key) && !texts.includes(key))).toEqual([]);
 });

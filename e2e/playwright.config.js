@@ -9,10 +9,12 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   outputDir: "../target/test-results",
+  // Its requests would slip past those that tests hold up. `offline.spec.js` allows it.
+  use: { serviceWorkers: "block" },
   projects: [
-    { name: "chromium", use: chromium },
+    { name: "chromium", use: chromium, grepInvert: /@phone/ },
     { name: "firefox", use: firefox, grep: /@everywhere/ },
     // No sound server: the page is handed a stream, as it is on systems that have no PulseAudio.
-    { name: "android", use: { ...devices["Pixel 7"], ...chromium, soundServer: false }, grep: /@everywhere/ },
+    { name: "android", use: { ...devices["Pixel 7"], ...chromium, soundServer: false }, grep: /@everywhere|@phone/ },
   ],
 });

@@ -162,9 +162,12 @@ test("the receipt withdraws the clips, however it is typed", async ({ page, says
   const receipt = await volunteer.send();
   await page.getByRole("main").getByRole("link", { name: "Withdraw your clips" }).click();
   await page.getByLabel("Your receipt").fill("0000-0000-0000");
-  await volunteer.press("Delete my clips");
+  await volunteer.press("Find my clips");
   await expect(page.getByRole("alert")).toContainText("does not know this receipt");
   await page.getByLabel("Your receipt").fill(receipt.toLowerCase().replaceAll("-", " "));
+  await volunteer.press("Find my clips");
+  await expect(page.getByText("You gave 1 clip")).toBeVisible();
+  expect(sayso.status().clips).toBe(1);
   await volunteer.press("Delete my clips");
   await expect(page.getByText("1 clip was deleted")).toBeVisible();
   expect(sayso.audioFiles()).toEqual([]);

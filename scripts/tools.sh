@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fetches the tools that a make target needs, at pinned versions, into $SAYSO_TOOLS.
-# Usage: tools.sh build|lint|python|browsers... A tool that is already there costs nothing.
+# Usage: tools.sh build|lint|python|browsers|services... A tool that is already there costs nothing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,6 +8,7 @@ RUST=1.96.0
 TRUNK=0.21.14
 BINARYEN=121
 LEPTOSFMT=0.1.33
+SEAWEEDFS=4.18
 UV=0.14.0
 # The command must match the crate exactly, so the lock file decides.
 WASM_BINDGEN=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
@@ -89,6 +90,20 @@ browsers() {
       *) if has micromamba; then from_conda_forge "$program"; else say "the tests need $program; install it"; exit 1; fi ;;
     esac
   done
+}
+
+# PostgreSQL and an S3 server, which the tests start on loopback. Without them those tests say that they are skipped.
+services() {
+  if ! has initdb && ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
+    # It will not run as root, and other users cannot reach root's cache.
+    if [ -f /etc/debian_version ] && [ "$(id -u)" = 0 ]; then
+      say "installing postgresql system-wide, with apt-get"
+      apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq postgresql >/dev/null
+    elif has micromamba; then
+      from_conda_forge postgresql
+    fi
+  fi
+  if ! has weed && has micromamba; then from_conda_forge "seaweedfs=$SEAWEEDFS"; fi
 }
 
 for group in "$@"; do "$group"; done

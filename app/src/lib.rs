@@ -1,9 +1,10 @@
-//! The page, and the worker that does its audio coding.
+//! The page, the worker that does its audio coding, and the module with the review and the dashboard.
 //!
 //! What decides is plain Rust that runs anywhere. The rest renders it and talks to the browser,
 //! and exists only on wasm32.
 
 pub mod game;
+pub mod pile;
 pub mod sitting;
 
 #[cfg(target_arch = "wasm32")]
@@ -12,6 +13,10 @@ mod api;
 mod browser;
 #[cfg(target_arch = "wasm32")]
 pub mod codec;
+#[cfg(target_arch = "wasm32")]
+mod language;
+#[cfg(target_arch = "wasm32")]
+pub mod office;
 #[cfg(target_arch = "wasm32")]
 mod pages;
 #[cfg(target_arch = "wasm32")]

@@ -6,16 +6,35 @@ pub enum Route {
     Home,
     Contribute,
     Listen,
+    Teach,
     Withdraw,
+    Review,
+    Dashboard,
 }
 
 impl Route {
     pub fn current() -> Self {
         let hash = window().location().hash().unwrap_or_default();
-        [Self::Contribute, Self::Listen, Self::Withdraw]
+        let is_current =
+            |route: &Self| hash.strip_prefix(route.href()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        [Self::Contribute, Self::Listen, Self::Teach, Self::Withdraw, Self::Review, Self::Dashboard]
             .into_iter()
-            .find(|route| route.href() == hash)
+            .find(is_current)
             .unwrap_or(Self::Home)
+    }
+
+    /// What a link carries after its route. Chat apps add the full stop of the sentence around it.
+    pub fn token() -> Option<String> {
+        let hash = window().location().hash().ok()?;
+        let token: String = hash.split('/').nth(2)?.chars().take_while(char::is_ascii_alphanumeric).collect();
+        Some(token).filter(|token| !token.is_empty())
+    }
+
+    /// Takes the token out of the address, from where it would be copied and shown with the page.
+    pub fn hide_token() {
+        _ = window()
+            .history()
+            .and_then(|history| history.replace_state_with_url(&0.into(), "", Some(Self::current().href())));
     }
 
     pub fn href(self) -> &'static str {
@@ -23,7 +42,10 @@ impl Route {
             Self::Home => "#/",
             Self::Contribute => "#/contribute",
             Self::Listen => "#/listen",
+            Self::Teach => "#/teach",
             Self::Withdraw => "#/withdraw",
+            Self::Review => "#/review",
+            Self::Dashboard => "#/dashboard",
         }
     }
 }

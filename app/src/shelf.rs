@@ -1,19 +1,24 @@
-//! The sitting and its audio in IndexedDB, so that a reload or a closed tab loses nothing.
+//! The sitting, its audio and the taught words in IndexedDB, so that a reload or a closed tab loses nothing.
 //!
-//! Version 1 has two stores: `sitting`, with one [`Sitting`] under the key `current`; and `audio`,
-//! with each take's Ogg bytes under its id.
+//! Version 1 has three stores: `sitting`, with one [`Sitting`] under the key `current`; `audio`, with
+//! each take's Ogg bytes under its id; and `words`, with one file of taught words under `current`.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
+use futures::channel::oneshot;
 use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
-use idb::{Database, TransactionMode};
+use idb::{Database, Transaction, TransactionMode};
 use uuid::Uuid;
 use wasm_bindgen::JsValue;
 
-use crate::browser::json;
+use crate::browser::{json, to_the_end};
 use crate::sitting::Sitting;
 use crate::texts::t_with;
 
 const SITTING: &str = "sitting";
 const AUDIO: &str = "audio";
+const WORDS: &str = "words";
 const CURRENT: &str = "current";
 
 /// Ready to show to the volunteer.
@@ -33,11 +38,12 @@ async fn open() -> Result<Database, idb::Error> {
     builder
         .add_object_store(ObjectStoreBuilder::new(SITTING))
         .add_object_store(ObjectStoreBuilder::new(AUDIO))
+        .add_object_store(ObjectStoreBuilder::new(WORDS))
         .build()
         .await
 }
 
-async fn get(store: &str, key: &str) -> Result<Option<JsValue>, idb::Error> {
+async fn get(store: &str, key: String) -> Result<Option<JsValue>, idb::Error> {
     let database = open().await?;
     let transaction = database.transaction(&[store], TransactionMode::ReadOnly)?;
     let value = transaction.object_store(store)?.get(JsValue::from(key))?.await;
@@ -46,15 +52,31 @@ async fn get(store: &str, key: &str) -> Result<Option<JsValue>, idb::Error> {
 }
 
 pub async fn load() -> Result<Sitting, ShelfError> {
-    Ok(get(SITTING, CURRENT).await?.map(serde_wasm_bindgen::from_value).transpose()?.unwrap_or_default())
+    Ok(to_the_end(get(SITTING, CURRENT.into()))
+        .await?
+        .map(serde_wasm_bindgen::from_value)
+        .transpose()?
+        .unwrap_or_default())
 }
 
 pub async fn audio(take: Uuid) -> Result<JsValue, ShelfError> {
-    Ok(get(AUDIO, &take.to_string()).await?.ok_or("the audio is missing")?)
+    Ok(to_the_end(get(AUDIO, take.to_string())).await?.ok_or("the audio is missing")?)
+}
+
+pub async fn words() -> Result<Option<JsValue>, ShelfError> {
+    Ok(to_the_end(get(WORDS, CURRENT.into())).await?)
+}
+
+/// It must be awaited to its end.
+pub async fn save_words(file: JsValue) -> Result<(), ShelfError> {
+    let database = open().await?;
+    let transaction = database.transaction(&[WORDS], TransactionMode::ReadWrite)?;
+    transaction.object_store(WORDS)?.put(&file, Some(&CURRENT.into()))?;
+    committed(transaction).await
 }
 
 /// In one transaction: stores `after`, adds the new take's audio, and drops the audio of takes that
-/// only `before` has.
+/// only `before` has. It must be awaited to its end.
 pub async fn save(before: &Sitting, after: &Sitting, new_audio: Option<(Uuid, JsValue)>) -> Result<(), ShelfError> {
     let database = open().await?;
     let transaction = database.transaction(&[SITTING, AUDIO], TransactionMode::ReadWrite)?;
@@ -66,7 +88,22 @@ pub async fn save(before: &Sitting, after: &Sitting, new_audio: Option<(Uuid, Js
         audio.delete(JsValue::from(dropped.id.to_string()))?;
     }
     transaction.object_store(SITTING)?.put(&json::to_js(after), Some(&CURRENT.into()))?;
-    let outcome = transaction.await;
-    database.close();
-    if outcome?.is_committed() { Ok(()) } else { Err("the storage may be full".into()) }
+    committed(transaction).await
+}
+
+/// Awaiting the transaction itself would stop listening at an error, before the abort that follows it.
+async fn committed(mut transaction: Transaction) -> Result<(), ShelfError> {
+    let (end, ended) = oneshot::channel();
+    let end = Rc::new(Cell::new(Some(end)));
+    let report = |is_committed: bool| {
+        let end = end.clone();
+        move |_| _ = end.take().map(|end| end.send(is_committed))
+    };
+    transaction.on_complete(report(true));
+    transaction.on_abort(report(false));
+    transaction.database().close();
+    match ended.await {
+        Ok(true) => Ok(()),
+        _ => Err(transaction.error().map_or_else(|| "AbortError".into(), |error| error.name()).into()),
+    }
 }

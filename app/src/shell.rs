@@ -2,21 +2,39 @@
 
 use leptos::prelude::*;
 
-use crate::pages::{Contribute, Desk, Home, Listen, Withdraw};
+use crate::browser::offline;
+use crate::language::{LanguageChoice, Languages};
+use crate::pages::{Contribute, Desk, Home, Listen, Office, Withdraw};
 use crate::route::Route;
+use crate::shelf;
 use crate::texts::t;
 use crate::widgets::{ChosenMicrophone, Icon};
 
 pub fn mount() {
-    if let Some(placeholder) = document().get_element_by_id("loading") {
-        placeholder.remove();
+    wasm_bindgen_futures::spawn_local(async {
+        let languages = Languages::load().await;
+        if let Some(placeholder) = document().get_element_by_id("loading") {
+            placeholder.remove();
+        }
+        leptos::mount::mount_to_body(|| view! { <Shell languages /> });
+    });
+}
+
+/// For someone who pressed Send with no network, and has now opened the site or the app again.
+async fn carry_on_sending() {
+    if Route::current() == Route::Home && shelf::load().await.is_ok_and(|sitting| sitting.sending) {
+        _ = window().location().replace(Route::Contribute.href());
     }
-    leptos::mount::mount_to_body(Shell);
 }
 
 #[component]
-fn Shell() -> impl IntoView {
+fn Shell(languages: Languages) -> impl IntoView {
     let route = RwSignal::new(Route::current());
+    offline::keep("page");
+    if offline::is_installed() {
+        offline::keep("recognizer");
+    }
+    leptos::task::spawn_local(carry_on_sending());
     window_event_listener(leptos::ev::hashchange, move |_| route.set(Route::current()));
     provide_context(ChosenMicrophone::default());
     // It outlives its page, so a take that is being saved as the volunteer leaves is not lost.
@@ -37,19 +55,25 @@ fn Shell() -> impl IntoView {
             </a>
             <nav aria-label=t(
                 "nav.label",
-            )>{link(Route::Contribute, "nav.contribute")} {link(Route::Listen, "nav.listen")}</nav>
+            )>
+                {link(Route::Contribute, "nav.contribute")} {link(Route::Listen, "nav.listen")}
+                {link(Route::Teach, "nav.teach")}
+            </nav>
         </header>
         <main>
             {move || match route.get() {
                 Route::Home => view! { <Home /> }.into_any(),
                 Route::Contribute => view! { <Contribute desk /> }.into_any(),
                 Route::Listen => view! { <Listen /> }.into_any(),
+                Route::Teach => view! { <Listen teaches=true /> }.into_any(),
                 Route::Withdraw => view! { <Withdraw /> }.into_any(),
+                Route::Review | Route::Dashboard => view! { <Office /> }.into_any(),
             }}
         </main>
         <footer>
             <span>{t("footer.promise")}</span>
             {link(Route::Withdraw, "nav.withdraw")}
+            <LanguageChoice languages />
         </footer>
     }
 }

@@ -2,7 +2,7 @@
 
 use sayso_audio::take::Fault;
 use sayso_campaign::wire::{Capture, Session};
-use sayso_campaign::{Prompt, SpeakerId};
+use sayso_campaign::{Pace, Prompt, SpeakerId};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -11,6 +11,9 @@ pub struct Sitting {
     /// `None` until the volunteer has agreed.
     pub agreement: Option<Agreement>,
     pub slots: Vec<Slot>,
+    pub pace: Pace,
+    /// Send was pressed, and is neither through nor stopped. It carries on at the next visit.
+    pub sending: bool,
     pub finished: bool,
 }
 
@@ -20,6 +23,8 @@ pub struct Agreement {
     pub speaker: SpeakerId,
     /// `None` where there is no server.
     pub session: Option<Session>,
+    /// The token of the link that they came by.
+    pub invitation: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +59,7 @@ impl Sitting {
     pub fn agree(&mut self, agreement: Agreement, plan: Vec<Prompt>) {
         // A server that does not know the earlier speaker has none of their clips either.
         if self.agreement.replace(agreement.clone()).is_some_and(|earlier| earlier.speaker != agreement.speaker) {
+            self.sending = false;
             for slot in &mut self.slots {
                 slot.offered = false;
                 slot.take.iter_mut().for_each(|take| take.delivery = Delivery::Unsent);
@@ -67,6 +73,10 @@ impl Sitting {
 
     pub fn session(&self) -> Option<&Session> {
         self.agreement.as_ref()?.session.as_ref()
+    }
+
+    pub fn invitation(&self) -> Option<&String> {
+        self.agreement.as_ref()?.invitation.as_ref()
     }
 
     pub fn pending(&self) -> Vec<Prompt> {
@@ -111,7 +121,7 @@ impl Sitting {
     /// Keeps only what the thanks need, so that no voice stays behind on the device.
     pub fn finish(&mut self) {
         self.slots.clear();
-        self.finished = true;
+        (self.sending, self.finished) = (false, true);
     }
 }
 
@@ -130,7 +140,8 @@ mod tests {
     use super::*;
 
     fn agree(sitting: &mut Sitting, seed: u64) {
-        let agreement = Agreement { consent_version: seed.to_string(), speaker: 1.into(), session: None };
+        let agreement =
+            Agreement { consent_version: seed.to_string(), speaker: 1.into(), session: None, invitation: None };
         sitting
             .agree(agreement, plan(&Campaign::speech_commands().words, &mut Xoshiro256PlusPlus::seed_from_u64(seed)));
     }
@@ -155,7 +166,10 @@ mod tests {
         let mut sitting = Sitting::default();
         agree(&mut sitting, 1);
         sitting.slots[0].take = take(Delivery::Sent);
-        sitting.agree(Agreement { consent_version: "1".into(), speaker: 2.into(), session: None }, Vec::new());
+        sitting.agree(
+            Agreement { consent_version: "1".into(), speaker: 2.into(), session: None, invitation: None },
+            Vec::new(),
+        );
         assert_eq!((sitting.sent(), sitting.unsent().count()), (0, 1));
     }
 

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./servers.js";
 
@@ -11,6 +12,16 @@ export function decode(file) {
 }
 
 export const spoken = (word) => decode(join(ROOT, "fixtures", `${word}.wav`));
+
+/** Writes `folder/word/*.wav`: the fixture at five paces. */
+export function takesOf(word, folder) {
+  mkdirSync(join(folder, word), { recursive: true });
+  for (const pace of [0.85, 0.93, 1, 1.08, 1.15]) {
+    const [from, to] = [join(ROOT, "fixtures", `${word}.wav`), join(folder, word, `${pace}.wav`)];
+    execFileSync("ffmpeg", ["-v", "error", "-i", from, "-af", `atempo=${pace}`, to]);
+  }
+  return folder;
+}
 
 export const silence = (seconds) => new Float32Array(seconds * RATE);
 

@@ -27,12 +27,13 @@ export const test = base.extend({
     { scope: "worker" },
   ],
 
-  /** Every request that the page makes. Any uncaught error in it fails the test. */
+  /** Every request that the page makes. An uncaught error in it, or a breach of its policy, fails the test. */
   requests: [
     async ({ page }, use) => {
       const [requests, errors] = [[], []];
       page.context().on("request", (request) => requests.push(request));
       page.on("pageerror", (error) => errors.push(error.message));
+      page.on("console", (line) => /Content.Security.Policy/.test(line.text()) && errors.push(line.text()));
       await use(requests);
       expect(errors).toEqual([]);
     },

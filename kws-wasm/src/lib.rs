@@ -1,4 +1,6 @@
-//! The recognizer for browsers: `sayso-kws` behind wasm-bindgen. It knows no page and no microphone.
+//! The recognizer for browsers and Node: `sayso-kws` behind wasm-bindgen. It knows no page and no microphone.
+
+mod lessons;
 
 use sayso_kws::{Detection, Model, Pace};
 use serde::Serialize;
@@ -19,6 +21,7 @@ struct Heard<'a> {
 pub struct Spotter {
     model: Model,
     spotter: sayso_kws::Spotter,
+    taught: Vec<String>,
 }
 
 #[wasm_bindgen]
@@ -27,12 +30,14 @@ impl Spotter {
     #[wasm_bindgen(constructor)]
     pub fn new(onnx: &[u8], live: bool) -> Result<Spotter, JsError> {
         let model = Model::load(onnx, if live { Pace::Live } else { Pace::Bulk })?;
-        Ok(Self { spotter: sayso_kws::Spotter::new(&model)?, model })
+        Ok(Self { spotter: sayso_kws::Spotter::new(&model)?, model, taught: Vec::new() })
     }
 
+    /// The model's, and then those that were taught.
     #[wasm_bindgen(getter)]
     pub fn words(&self) -> Vec<String> {
-        self.model.classes().commands().to_vec()
+        let built_in = self.model.classes().commands();
+        built_in.iter().chain(self.taught.iter().filter(|word| !built_in.contains(word))).cloned().collect()
     }
 
     #[wasm_bindgen(getter)]
@@ -40,9 +45,12 @@ impl Spotter {
         self.spotter.detector.threshold
     }
 
+    /// 0 is the model's own threshold. Each step above it lowers the odds that a word needs by a third.
     #[wasm_bindgen(setter)]
-    pub fn set_threshold(&mut self, threshold: f32) {
-        self.spotter.detector.threshold = threshold;
+    pub fn set_sensitivity(&mut self, sensitivity: f32) {
+        let default = self.model.threshold();
+        let odds = default / (1.0 - default).max(0.001) / 1.5f32.powf(sensitivity);
+        self.spotter.detector.threshold = odds / (1.0 + odds);
     }
 
     #[wasm_bindgen(unchecked_return_type = "Detection[]")]
@@ -64,9 +72,8 @@ impl Spotter {
     }
 
     fn describe(&self, detections: &[Detection]) -> Result<JsValue, JsError> {
-        let labels = self.model.classes().labels();
         let heard = |found: &Detection| Heard {
-            word: &labels[found.class],
+            word: self.spotter.word(found.class),
             time_ms: found.time.as_millis() as f64,
             score: found.score,
         };

@@ -5,6 +5,7 @@ from scipy import fft
 
 from .clip import rms
 from .corpus import Corpus
+from .courses import Course, drawn
 from .types import RATE, Random, Samples, seconds
 
 _LONGEST_ECHO = seconds(0.8)
@@ -66,16 +67,18 @@ class Acoustics:
         talkers = (self._talkers[i] for i in random.integers(len(self._talkers), size=random.integers(3, 8)))
         return _levelled(np.sum([_stretch_of(talker.spoken, length, random) for talker in talkers], axis=0))
 
-    def background(self, random: Random, length: int) -> Samples:
+    def background(self, course: Course, random: Random, length: int) -> Samples:
         """For speech with an RMS of 1."""
-        kind = random.random()
-        if kind < 0.22:
+        kind = drawn(course.backgrounds, random)
+        if kind == "none":
             return np.zeros(length, np.float32)
-        if kind < 0.58:
-            return self.steady(random, length) * gain(-random.uniform(5, 45))
-        if kind < 0.83:
-            return self.household(random, length) * gain(-random.uniform(4, 25))
-        return self.babble(random, length) * gain(-random.uniform(7, 22))
+        sound, least_snr, most_snr = {
+            "steady": (self.steady, 5, 45),
+            "household": (self.household, 4, 25),
+            "babble": (self.babble, 7, 22),
+            "loud babble": (self.babble, 7, 13),
+        }[kind]
+        return sound(random, length) * gain(-random.uniform(least_snr, most_snr))
 
 
 def _coloured_noise(random: Random) -> Samples:

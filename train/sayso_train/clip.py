@@ -9,6 +9,7 @@ from . import _native
 from .types import HOP, Samples
 
 _WORD_RANGE = 10 ** (-26 / 10)
+_WEAKEST_WORD = 0.03
 _RUMBLE_BANDS = 2
 _LONGEST_GAP_FRAMES = 14
 _PAUSE_KEPT = 10 * HOP
@@ -54,8 +55,10 @@ def rms(samples: Samples) -> float:
     return float(np.sqrt(np.dot(samples, samples) / len(samples))) + 1e-9
 
 
-def clip_of(samples: Samples, word: str = "", phonemes: str = "", speaker: str = "") -> Clip | None:
-    """Finds the speech; `None` if nothing stands out. Without a `word`, it may have long pauses."""
+def clip_of(
+    samples: Samples, word: str = "", phonemes: str = "", speaker: str = "", as_phrase: bool = False
+) -> Clip | None:
+    """Finds the speech; `None` if nothing stands out. Without a `word`, or `as_phrase`, it may have long pauses."""
     power = np.exp(_native.log_mel(samples))[:, _RUMBLE_BANDS:]
     if len(power) < 10:
         return None
@@ -67,7 +70,8 @@ def clip_of(samples: Samples, word: str = "", phonemes: str = "", speaker: str =
     loud = np.flatnonzero(energy > max(energy.max() * _WORD_RANGE, room.sum() * 2))
     runs = np.split(loud, np.flatnonzero(np.diff(loud) > _LONGEST_GAP_FRAMES) + 1)
     if word:
-        runs = [max(runs, key=lambda run: energy[run].sum())]
+        strongest = max(energy[run].sum() for run in runs)
+        runs = [run for run in runs if energy[run].sum() >= strongest * (_WEAKEST_WORD if as_phrase else 1)]
     phrases = tuple((max(int(run[0]) - 1, 0) * HOP, int(run[-1]) * HOP) for run in runs)
     start, end = phrases[0][0], phrases[-1][1]
     if end - start < 8 * HOP:

@@ -16,6 +16,8 @@ from torch import Tensor, nn
 from .network import (
     CENTRE,
     CHANNELS,
+    EMBEDDING,
+    EMBEDDING_BLOCKS,
     LIFT,
     PATCH,
     PATCH_FILTERS,
@@ -26,13 +28,15 @@ from .network import (
     Network,
     Norm,
 )
-from .types import BANDS, FRONT_END
+from .types import BANDS, FRONT_END, Samples
 
 FORMAT_VERSION = 1
+# On either side of zero. Seven bits lose no accuracy, and compress to an eighth less than eight.
+_LEVELS = 63
 
 
 def _byte_scale(weight: Tensor) -> Tensor:
-    return weight.abs().flatten(1).amax(1).clamp(min=1e-12).view(-1, *[1] * (weight.dim() - 1)) / 127
+    return weight.abs().flatten(1).amax(1).clamp(min=1e-12).view(-1, *[1] * (weight.dim() - 1)) / _LEVELS
 
 
 @torch.no_grad()
@@ -104,16 +108,32 @@ def _block(graph: _Graph, block: Block, x: str) -> str:
 
 
 @torch.no_grad()
-def to_onnx(network: Network, labels: Sequence[str], threshold: float) -> onnx.ModelProto:
+def whitening(network: Network, words: Samples) -> nn.Linear:
+    """Gives the directions in which `words` (clips, frames, bands) vary most an equal say in a distance."""
+    states = network.cpu().eval().early(torch.from_numpy(words)).flatten(0, 1)
+    variances, directions = torch.linalg.eigh(torch.cov(states.T))
+    weight = (directions / (variances + 1e-3 * variances.mean()).sqrt()).T[-EMBEDDING:]
+    scale = _byte_scale(weight)
+    layer = nn.Linear(CHANNELS, EMBEDDING).requires_grad_(False)
+    layer.weight.copy_((weight / scale).round() * scale)
+    layer.bias.copy_(-layer.weight @ states.mean(0))
+    return layer
+
+
+@torch.no_grad()
+def to_onnx(
+    network: Network, embedding: nn.Linear, labels: Sequence[str], threshold: float, name: str
+) -> onnx.ModelProto:
     network = network.cpu().requires_grad_(False)
     graph = _Graph()
     x = _stem(graph, network)
-    for block in network.blocks:
+    for count, block in enumerate(network.blocks, 1):
         assert isinstance(block, Block)
         x = _block(graph, block, x)
+        if count == EMBEDDING_BLOCKS:
+            graph.node("Transpose", graph.pointwise(x, embedding), name="embedding", perm=[0, 2, 1])
     scale, shift = _affine(network.norm)
     x = graph.node("Transpose", x, perm=[0, 2, 1])
-    graph.node("Add", graph.node("Mul", x, scale), shift, name="embedding")
     logits = graph.node("Add", graph.node("MatMul", x, (network.words.weight * scale).T), network.words(shift))
     graph.node("Softmax", logits, name="scores", axis=2)
 
@@ -121,7 +141,7 @@ def to_onnx(network: Network, labels: Sequence[str], threshold: float) -> onnx.M
         return helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
 
     inputs = [floats("features", [1, "frames", BANDS]), *(floats(*state) for state in graph.states)]
-    outputs = [floats("scores", [1, "steps", len(labels)]), floats("embedding", [1, "steps", CHANNELS])]
+    outputs = [floats("scores", [1, "steps", len(labels)]), floats("embedding", [1, "steps", EMBEDDING])]
     outputs += [floats(f"next_{name}", shape) for name, shape in graph.states]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "sayso", inputs, outputs, graph.constants),
@@ -129,7 +149,13 @@ def to_onnx(network: Network, labels: Sequence[str], threshold: float) -> onnx.M
         opset_imports=[helper.make_opsetid("", 17)],
         ir_version=8,
     )
-    metadata = {"format_version": FORMAT_VERSION, "labels": labels, "front_end": FRONT_END, "threshold": threshold}
+    metadata = {
+        "format_version": FORMAT_VERSION,
+        "id": name,
+        "labels": labels,
+        "front_end": FRONT_END,
+        "threshold": threshold,
+    }
     helper.set_model_props(model, {"sayso": json.dumps(metadata)})
     onnx.checker.check_model(model, full_check=True)
     return model

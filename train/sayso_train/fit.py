@@ -10,8 +10,9 @@ from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
+from .courses import Course
 from .loss import scene_loss
-from .microphones import colour
+from .microphones import blot, colour
 from .mining import Miner
 from .muon import Muon
 from .network import Network
@@ -29,28 +30,37 @@ _MUON_RATE, _ADAM_RATE = 0.006, 0.003
 @dataclass(frozen=True)
 class Schedule:
     seed: int
-    rounds: int
+    courses: Sequence[Course]
+    course_rounds: int
     workers: int
     """Processes that stage scenes beside the one that trains."""
 
+    @property
+    def rounds(self) -> int:
+        return len(self.courses) * self.course_rounds
+
+    def course_at(self, index: int) -> Course:
+        return self.courses[index // self.course_rounds]
+
     def rate_at(self, index: int) -> float:
-        return float(min((index + 1) / 4, (1 - index / self.rounds) ** 1.3))
+        into = index % self.course_rounds
+        return self.course_at(index).rate * float(min((into + 1) / 4, (1 - into / self.course_rounds) ** 1.3))
 
 
 class _Rounds(Dataset[list[Scene]]):
-    def __init__(self, stage: Stage, seed: int) -> None:
-        self._stage, self._seed = stage, seed
+    def __init__(self, stage: Stage, schedule: Schedule) -> None:
+        self._stage, self._schedule = stage, schedule
 
     def __getitem__(self, index: int) -> list[Scene]:
-        random = np.random.default_rng([self._seed, index])
-        return [self._stage.scene(random) for _ in range(FRESH_SCENES)]
+        random = np.random.default_rng([self._schedule.seed, index])
+        return [self._stage.scene(self._schedule.course_at(index), random) for _ in range(FRESH_SCENES)]
 
 
 def fit(
     network: Network, stage: Stage, miner: Miner, schedule: Schedule, checkpoint: Path, report: Callable[[], str]
 ) -> None:
     device = next(network.parameters()).device
-    matrices = network.matrices()
+    matrices = [matrix for matrix in network.matrices() if matrix.requires_grad]
     others = [parameter for parameter in network.parameters() if not any(parameter is matrix for matrix in matrices)]
     muon = Muon(matrices, _MUON_RATE, weight_decay=0.02)
     adam = torch.optim.AdamW(others, _ADAM_RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
@@ -64,10 +74,10 @@ def fit(
         for name, part in parts.items():
             part.load_state_dict(saved[name])
 
-    def step(scenes: Sequence[Scene]) -> tuple[Tensor, Tensor]:
+    def step(scenes: Sequence[Scene], course: Course) -> tuple[Tensor, Tensor]:
         features = colour(torch.from_numpy(np.stack([scene.features for scene in scenes])).to(device))
-        scores, embedding = network(features)
-        loss, alarms = scene_loss(network, scores, embedding, scenes)
+        scores, state = network(blot(features, course.masked))
+        loss, alarms = scene_loss(network, scores, state, scenes)
         network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
@@ -85,7 +95,7 @@ def fit(
         alarms = torch.zeros(len(scenes))
         for _ in range(PASSES):
             for batch in torch.randperm(len(scenes)).view(-1, BATCH):
-                loss, batch_alarms = step([scenes[i] for i in batch])
+                loss, batch_alarms = step([scenes[i] for i in batch], schedule.course_at(index))
                 alarms[batch] += batch_alarms.cpu()
                 losses.append(float(loss))
         # They come back once; more often, and mislabelled clips would take over.
@@ -94,10 +104,10 @@ def fit(
     progress = tqdm(desc="training", total=schedule.rounds, initial=done, unit="round", mininterval=10)
     while done < schedule.rounds:
         if done and done % ROUNDS_PER_MINING == 0:
-            stage.speakers.near_alarms = miner.near_alarms(network)
+            stage.speakers.near_alarms = miner.near_alarms(network, schedule.course_at(done))
         rounds = range(done, min((done // ROUNDS_PER_MINING + 1) * ROUNDS_PER_MINING, schedule.rounds))
         staged = DataLoader(
-            _Rounds(stage, schedule.seed), None, sampler=rounds, num_workers=schedule.workers, collate_fn=list
+            _Rounds(stage, schedule), None, sampler=rounds, num_workers=schedule.workers, collate_fn=list
         )
         for fresh in staged:
             loss, hard = train_round(done, fresh, hard)

@@ -15,7 +15,7 @@ from .types import FIRST_COMMAND
 _LONGEST_WORD_STEPS = 40
 
 
-def scene_loss(network: Network, scores: Tensor, embedding: Tensor, scenes: Sequence[Scene]) -> tuple[Tensor, Tensor]:
+def scene_loss(network: Network, scores: Tensor, state: Tensor, scenes: Sequence[Scene]) -> tuple[Tensor, Tensor]:
     """Gives the loss per scene, and how near each scene came to a false alarm."""
     allowed = torch.from_numpy(np.stack([scene.allowed for scene in scenes])).to(scores.device)
     step_loss = -scores.masked_fill(~allowed, -1e4).logsumexp(-1)
@@ -31,7 +31,7 @@ def scene_loss(network: Network, scores: Tensor, embedding: Tensor, scenes: Sequ
     for is_word, weight in ((True, 0.15), (False, 0.06)):
         alike = [row for row in transcripts if (row[3] - row[2] <= _LONGEST_WORD_STEPS) == is_word]
         if alike:
-            total = total + weight * _spelling_loss(network, embedding, alike)
+            total = total + weight * _spelling_loss(network, state, alike)
     return total / len(scenes), alarm.detach()
 
 
@@ -48,15 +48,15 @@ def _word_loss(scores: Tensor, scenes: Sequence[Scene]) -> Tensor:
     return which - 0.7 * peak.sum()
 
 
-def _spelling_loss(network: Network, embedding: Tensor, rows: Sequence[tuple[int, str, int, int]]) -> Tensor:
+def _spelling_loss(network: Network, state: Tensor, rows: Sequence[tuple[int, str, int, int]]) -> Tensor:
     spans = [(index, first, last + 1 - first) for index, _, first, last in rows]
-    scene, first, length = torch.tensor(spans, device=embedding.device).T
-    steps = (first + torch.arange(int(length.max()), device=embedding.device)[:, None]).clamp(max=STEPS - 1)
-    spoken = embedding.flatten(0, 1).index_select(0, (scene * STEPS + steps).flatten()).view(*steps.shape, -1)
+    scene, first, length = torch.tensor(spans, device=state.device).T
+    steps = (first + torch.arange(int(length.max()), device=state.device)[:, None]).clamp(max=STEPS - 1)
+    spoken = state.flatten(0, 1).index_select(0, (scene * STEPS + steps).flatten()).view(*steps.shape, -1)
     spellings = [spell(phonemes) for _, phonemes, _, _ in rows]
     return functional.ctc_loss(
         network.phonemes(spoken).log_softmax(-1),
-        torch.tensor([sound for spelling in spellings for sound in spelling], device=embedding.device),
+        torch.tensor([sound for spelling in spellings for sound in spelling], device=state.device),
         length,
         torch.tensor([len(spelling) for spelling in spellings]),
         reduction="sum",

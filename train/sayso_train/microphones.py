@@ -33,3 +33,18 @@ def colour(features: Tensor) -> Tensor:
     warp = (1 - (bands[None, :, None] - source[:, None, :]).abs()).clamp(min=0)
     power = (features.exp() - FLOOR).clamp(min=0) @ (warp * 10 ** (decibels.clamp(min=-120)[:, None] / 10))
     return (power + FLOOR).log()
+
+
+def blot(features: Tensor, share: float) -> Tensor:
+    """In a `share` of the scenes, levels a few bands and moments, so that no single cue decides."""
+    scenes, frames, _ = features.shape
+
+    def uniform(*shape: int) -> Tensor:
+        return torch.rand(scenes, *shape, device=features.device)
+
+    # Other bands each 0.8 s.
+    stretches = frames // 80
+    distance = (torch.arange(BANDS, device=features.device) - BANDS * uniform(stretches, 1)).abs()
+    bands = (distance < 3 * uniform(stretches, 1)).repeat_interleave(80, 1)
+    moments = (uniform(frames // 2, 1) < 0.04).repeat_interleave(2, 1)
+    return torch.where((bands | moments) & (uniform(1, 1) < share), features.mean(1, keepdim=True), features)

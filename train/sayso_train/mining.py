@@ -8,12 +8,14 @@ from scipy.signal import find_peaks
 from . import _native
 from .acoustics import gain
 from .clip import Clip
+from .courses import Course
 from .network import Network, scores_of
 from .types import FIRST_COMMAND, STEP, seconds
 
 _PLACES = 1500
 _STEPS_BETWEEN_PLACES = 15
 _CONTEXT = seconds(1.4)
+_LONGEST_LONE_WORD = seconds(0.9)
 
 
 class Miner:
@@ -22,12 +24,16 @@ class Miner:
         self._commands = labels[FIRST_COMMAND:]
         self._features = [_native.log_mel(np.pad(clip.samples * gain(-24), (0, seconds(0.4)))) for clip in sentences]
 
-    def near_alarms(self, network: Network) -> list[Clip]:
+    def near_alarms(self, network: Network, course: Course) -> list[Clip]:
         places = []
         for index, (sentence, features) in enumerate(zip(self._sentences, self._features, strict=True)):
             # A word that the sentence has may really have been said alone.
-            unsaid = [not sentence.says(word) for word in self._commands]
-            temptation = (scores_of(network, features[None])[0, :, FIRST_COMMAND:] * unsaid).max(axis=1)
+            scores = scores_of(network, features[None])[0, :, FIRST_COMMAND:]
+            wrong = np.tile([not sentence.says(word) for word in self._commands], (len(scores), 1))
+            for first, last in sentence.phrases if course.mines_whole_phrases else ():
+                if last - first > _LONGEST_LONE_WORD:
+                    wrong[first // STEP : (last + seconds(0.35)) // STEP] = True
+            temptation = (scores * wrong).max(axis=1)
             steps, _ = find_peaks(temptation, distance=_STEPS_BETWEEN_PLACES)
             places += [(temptation[step], index, (int(step) + 1) * STEP) for step in steps]
         excerpts = (self._leading_up_to(index, end) for _, index, end in sorted(places, reverse=True)[:_PLACES])

@@ -15,6 +15,9 @@ CHANNELS = 96
 HIDDEN = 192
 TAPS = 5
 DILATIONS = (1, 1, 2, 2, 3, 4)  # Together they remember 2.1 s.
+# Taught words are matched this early: later blocks keep only what tells the model's own words apart.
+EMBEDDING_BLOCKS = 2
+EMBEDDING = 64
 
 PATCH = (2 * FRAMES_PER_STEP, 8)
 PATCH_STRIDE = (FRAMES_PER_STEP, 2)
@@ -87,8 +90,12 @@ class Block(nn.Module):
         self.expand = nn.Linear(CHANNELS, HIDDEN)
         self.project = nn.Linear(HIDDEN, CHANNELS)
 
+    def filtered(self, x: Tensor) -> Tensor:
+        filtered: Tensor = _Filter.apply(x, self.taps, self.dilation)
+        return filtered
+
     def forward(self, x: Tensor) -> Tensor:
-        filtered = self.norm(_Filter.apply(x, self.taps, self.dilation))
+        filtered = self.norm(self.filtered(x))
         change: Tensor = self.project(self.expand(filtered.flatten(0, 1)).relu_())
         return x + change.view_as(x)
 
@@ -100,13 +107,18 @@ class Network(nn.Module):
         self.blocks = nn.Sequential(*(Block(dilation) for dilation in DILATIONS))
         self.norm = Norm(CHANNELS)
         self.words = nn.Linear(CHANNELS, classes)
-        # Spelling all speech out makes the embedding tell apart words that it has never met.
+        # Spelling all speech out makes the network tell apart words that it has never met.
         self.phonemes = nn.Linear(CHANNELS, len(ALPHABET) + 1)
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
-        """Gives each step's log-probabilities of the classes, and its embedding."""
-        embedding = self.norm(self.blocks(self.stem(features)))
-        return self.words(embedding).log_softmax(-1), embedding
+        """Gives each step's log-probabilities of the classes, and the state that they are read from."""
+        state = self.norm(self.blocks(self.stem(features)))
+        return self.words(state).log_softmax(-1), state
+
+    def early(self, features: Tensor) -> Tensor:
+        """What the embedding is made from."""
+        state: Tensor = self.blocks[:EMBEDDING_BLOCKS](self.stem(features))
+        return state
 
     def matrices(self) -> list[nn.Parameter]:
         """The weights that make up nearly all of the model."""

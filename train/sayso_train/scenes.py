@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from . import _native
 from .acoustics import Acoustics, gain, reverberate, stretch
 from .clip import Clip
+from .courses import Course, drawn
 from .speakers import Speakers
 from .types import FIRST_COMMAND, STEP, Random, Samples, seconds
 
@@ -45,12 +46,12 @@ class Stage:
         self._acoustics = acoustics
         self._labels = labels
 
-    def scene(self, random: Random) -> Scene:
+    def scene(self, course: Course, random: Random) -> Scene:
         dry = np.zeros(random.choice(_DRY_LENGTHS), np.float32)
-        placed = self._fill(dry, random) if random.random() < 0.96 else []
+        placed = self._fill(dry, course, random) if random.random() < 0.96 else []
         if placed and random.random() < 0.38:
             dry = reverberate(dry, self._acoustics.room(random))
-        samples = stretch(dry, LENGTH) + self._acoustics.background(random, LENGTH)
+        samples = stretch(dry, LENGTH) + self._acoustics.background(course, random, LENGTH)
         if random.random() < 0.06:
             limit = random.uniform(1.2, 3)
             samples = np.clip(samples, -limit, limit)
@@ -75,7 +76,7 @@ class Stage:
             scene.allowed[last + MUST_NAME.start : last + MUST_NAME.stop] = np.arange(len(self._labels)) == label
             scene.words.append((label, last))
 
-    def _fill(self, dry: Samples, random: Random) -> list[tuple[Clip, int]]:
+    def _fill(self, dry: Samples, course: Course, random: Random) -> list[tuple[Clip, int]]:
         """Gives each clip that was added, and where its speech starts."""
         placed: list[tuple[Clip, int]] = []
         now = 0
@@ -83,7 +84,7 @@ class Stage:
             if random.random() < 0.07:
                 now += self._interrupt(dry[now:], random)
                 continue
-            clip = self._utterance(random, len(dry) - now - seconds(0.7))
+            clip = self.speakers.say(drawn(course.utterances, random), random, len(dry) - now - seconds(0.7))
             if now == 0:  # As a clip on its own is heard, or after a wait.
                 now = min(clip.start, seconds(1)) if random.random() < 0.7 else seconds(random.uniform(0, 1.5))
             elif not (clip.word and placed and placed[-1][0].word):
@@ -92,20 +93,6 @@ class Stage:
             placed.append((clip, now))
             now += clip.end - clip.start + seconds(0.36 + min(random.exponential(0.27), 2))
         return placed
-
-    def _utterance(self, random: Random, room: int) -> Clip:
-        kind = random.random()
-        if kind < 0.5:
-            return self.speakers.command(random)
-        if kind < 0.79:
-            return self.speakers.other_word(random)
-        if kind < 0.82:
-            return self.speakers.command_in_a_phrase(random)
-        if kind < 0.88:
-            return self.speakers.fragment(random)
-        if kind < 0.94:
-            return self.speakers.near_alarm(random)
-        return self.speakers.sentence(random, room)
 
     def _interrupt(self, dry: Samples, random: Random) -> int:
         """Adds a loud noise that starts and stops abruptly, and gives the time that it takes."""

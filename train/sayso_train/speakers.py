@@ -6,11 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from .acoustics import gain, stretch
 from .clip import Clip, clip_around
 from .corpus import Corpus
 from .types import UNKNOWN, Random, Samples, seconds
 
 _CROSSFADE = seconds(0.02)
+_SHORTEST_SYLLABLE = seconds(0.15)
+# Each of these, played backwards, is much like another of them.
+_MIRRORED = ("no", "on", "go")
 
 
 class Pool:
@@ -29,7 +33,9 @@ class Pool:
 
 
 class Speakers:
-    def __init__(self, corpus: Corpus, synthetic: Sequence[Clip], commands: Sequence[str]) -> None:
+    def __init__(
+        self, corpus: Corpus, synthetic: Sequence[Clip], abroad: Sequence[Clip], commands: Sequence[str]
+    ) -> None:
         def pools(is_command: bool, evenness: float) -> tuple[Pool, Pool]:
             real, made = (
                 [c for c in clips if (c.word in commands) == is_command] for clips in (corpus.words, synthetic)
@@ -39,6 +45,7 @@ class Speakers:
         self._command_words = commands
         self._commands, self._synthetic_commands = pools(True, 0.3)
         self._others, self._synthetic_others = pools(False, 0.5)
+        self._abroad = abroad
         self._sentences = corpus.sentences
         self.near_alarms: list[Clip] = []
         # A fragment of any other sentence could be a real "no".
@@ -53,6 +60,10 @@ class Speakers:
         for clip in corpus.words:
             self._by_speaker[clip.speaker].append(clip)
 
+    def say(self, kind: str, random: Random, room: int) -> Clip:
+        """`kind` is the name of one of the methods below."""
+        return self.sentence(random, room) if kind == "sentence" else getattr(self, kind)(random)
+
     def command(self, random: Random) -> Clip:
         kind = random.random()
         if kind < 0.12 and self._synthetic_commands:
@@ -66,6 +77,8 @@ class Speakers:
 
     def other_word(self, random: Random) -> Clip:
         kind = random.random()
+        if not (self._others or self._synthetic_others):
+            return self.run_on(random)
         if not self._others or (kind < 0.46 and self._synthetic_others):
             return self._synthetic_others.draw(random)
         clip = self._others.draw(random)
@@ -74,6 +87,42 @@ class Speakers:
         if kind > 0.88 and partner.word not in self._command_words:
             return replace(_splice(clip, partner, random), word=UNKNOWN)
         return replace(clip, word=UNKNOWN)
+
+    def abroad(self, random: Random) -> Clip:
+        """A word of another language, or a command with its accent."""
+        return self._abroad[random.integers(len(self._abroad))] if self._abroad else self.other_word(random)
+
+    def run_on(self, random: Random) -> Clip:
+        """A new word of two syllables in a real voice: the start of one word, hurried into another."""
+        first = (self._commands if random.random() < 0.6 or not self._others else self._others).draw(random)
+        second = self._same_speaker(first, random)
+        head = first.spoken[
+            : max(_where_energy_reaches(first, random.uniform(0.55, 0.95)), _SHORTEST_SYLLABLE) + _CROSSFADE
+        ]
+        tail = second.spoken[_where_energy_reaches(second, random.uniform(0, 0.03)) :] * gain(random.uniform(-6, 3))
+        word = np.concatenate([_fade(head), _fade(tail)])
+        word = stretch(np.pad(word, (0, -len(word) % 1024)), int(len(word) * random.uniform(0.88, 1)) // 256 * 256)
+        return replace(clip_around(word, 0, len(word)), word=UNKNOWN)
+
+    def backwards(self, random: Random) -> Clip:
+        """A new word of one syllable in a real voice."""
+        clip = self._same_speaker(self._commands.draw(random), random)
+        if clip.word in _MIRRORED:
+            return self.other_word(random)
+        start, end = len(clip.pcm) - clip.end, len(clip.pcm) - clip.start
+        return Clip(clip.pcm[::-1], start, end, clip.level, UNKNOWN)
+
+    def command_ending_talk(self, random: Random) -> Clip:
+        """As in "and so it went on": the pause that makes a command is missing before it."""
+        if not self._sentences:
+            return self.command_in_a_phrase(random)
+        talk = _excerpt(
+            self._sentences[random.integers(len(self._sentences))], seconds(random.uniform(0.6, 1.3)), random
+        )
+        gap = np.zeros(seconds(random.uniform(0, 0.2)), np.float32)
+        command = self._commands.draw(random).spoken * gain(random.uniform(-6, 1))
+        phrase = np.concatenate([_fade(talk.spoken), gap, _fade(command)])
+        return clip_around(phrase, 0, len(phrase))
 
     def command_in_a_phrase(self, random: Random) -> Clip:
         """A command with more speech hard against it, which makes it no command."""
@@ -129,18 +178,18 @@ def _excerpt(clip: Clip, length: int, random: Random) -> Clip:
 def _splice(first: Clip, second: Clip, random: Random) -> Clip:
     """The start of one word and the end of another, joined inside their vowels."""
     share = random.uniform(0.3, 0.6)
-
-    def in_vowel(clip: Clip) -> int:
-        energy = np.cumsum(clip.spoken[:-_CROSSFADE] ** 2)
-        return clip.start + int(np.searchsorted(energy, share * energy[-1]))
-
-    leave, enter = in_vowel(first), in_vowel(second)
+    leave, enter = (clip.start + _where_energy_reaches(clip, share) for clip in (first, second))
     head, tail = first.samples[: leave + _CROSSFADE], second.samples[enter:]
     ramp = np.linspace(0, 1, _CROSSFADE, dtype=np.float32)
     joint = head[leave:] * np.sqrt(1 - ramp) + tail[:_CROSSFADE] * np.sqrt(ramp)
     return clip_around(
         np.concatenate([head[:leave], joint, tail[_CROSSFADE:]]), first.start, leave + second.end - enter
     )
+
+
+def _where_energy_reaches(clip: Clip, share: float) -> int:
+    energy = np.cumsum(clip.spoken[:-_CROSSFADE] ** 2)
+    return int(np.searchsorted(energy, share * energy[-1]))
 
 
 def _fade(samples: Samples) -> Samples:

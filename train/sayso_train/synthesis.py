@@ -13,6 +13,7 @@ import onnxruntime
 from tqdm import tqdm
 
 from . import lexicon
+from .foreign import foreign_word
 from .lexicon import phonemes_of
 from .types import UNKNOWN, Random
 from .voices import Kokoro, Piper, Voice
@@ -26,6 +27,11 @@ _VOICES = {
     "en_US-john-medium": (4000, [0.14, 0.12, 0.14, 0.15, 0.45]),
     "en_US-ljspeech-medium": (1500, [0.08, 0.12, 0.05, 0.05, 0.70]),
 }
+# The same for words of other languages. The share is of commands, which give a model foreign accents.
+_VOICES_ABROAD = {"kokoro-abroad": (1000, 0.25), "en_US-john-medium": (2600, 0.0)}
+
+# The label of running speech.
+TALK = ""
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,18 @@ def plan(commands: Sequence[str], real_clips: dict[str, int], sentences: Sequenc
     return takes
 
 
+def plan_abroad(commands: Sequence[str], seed: int) -> list[Take]:
+    random = np.random.default_rng([seed, 1])
+
+    def take(voice: str, number: int, share: float) -> Take:
+        if random.random() < share:
+            word = str(random.choice(commands))
+            return Take(voice, number, word, phonemes_of(word))
+        return Take(voice, number, UNKNOWN, foreign_word(commands, random))
+
+    return [take(voice, number, share) for voice, (count, share) in _VOICES_ABROAD.items() for number in range(count)]
+
+
 def _anything(sentences: Sequence[str], random: Random) -> str:
     kind = random.random()
     if kind < 0.2:
@@ -88,7 +106,7 @@ def _anything(sentences: Sequence[str], random: Random) -> str:
 
 @cache
 def _voice(name: str) -> Voice:
-    return Kokoro() if name == "kokoro" else Piper(name)
+    return Kokoro(abroad=name != "kokoro") if name.startswith("kokoro") else Piper(name)
 
 
 def _record(folder: Path, take: Take) -> None:

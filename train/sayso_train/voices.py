@@ -59,7 +59,9 @@ class Kokoro:
     SPELLING: Final = {"ː": "", "oʊ": "O", "əʊ": "Q", "aɪ": "I", "aʊ": "W", "eɪ": "A", "ɔɪ": "Y", "ɚ": "əɹ"}
     rate = 24_000
 
-    def __init__(self) -> None:
+    def __init__(self, abroad: bool = False) -> None:
+        """With `abroad`, each blend starts from a speaker of another language than English."""
+        self._abroad = abroad
         tokenizer = json.loads(Path(hf_hub_download(self.REPOSITORY, "tokenizer.json")).read_text())
         self._ids: dict[str, int] = tokenizer["model"]["vocab"]
         self._styles = self._read_styles()
@@ -82,9 +84,9 @@ class Kokoro:
             phonemes = phonemes.replace(espeak, own)
         ids = [0, *(self._ids[p] for p in phonemes if p in self._ids), 0]
         names = sorted(self._styles)
-        english = [name for name in names if name[0] in "ab"]
+        leading = [name for name in names if (name[0] in "ab") != self._abroad]
         share = random.uniform(0.35, 1.1)
-        first, second = (self._styles[random.choice(pool)][len(ids) - 2] for pool in (english, names))
+        first, second = (self._styles[random.choice(pool)][len(ids) - 2] for pool in (leading, names))
         # Left alone, Kokoro pads a lone word with costly silence and draws its end out into a vowel.
         longest = np.full((1, len(ids)), 100, np.float32)
         longest[0, [0, -3, -2, -1]] = 9, 3, 5, 1

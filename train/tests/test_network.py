@@ -1,11 +1,13 @@
 import numpy as np
+import onnx
 import onnxruntime
 import pytest
 import torch
 from torch.nn import functional
 
-from sayso_train.export import round_to_bytes, to_onnx
+from sayso_train.export import round_to_bytes, to_onnx, whitening
 from sayso_train.network import TAPS, Network, _Filter, scores_of
+from sayso_train.restore import restored
 
 LABELS = ["_silence_", "_unknown_", "next", "back"]
 
@@ -22,7 +24,8 @@ def network():
 @pytest.mark.parametrize("steps_per_run", [1, 7, 70])
 def test_another_engine_streams_the_export_to_pytorchs_scores(network, steps_per_run):
     features = (torch.randn(1, 280, 40) * 4 - 5).numpy()
-    session = onnxruntime.InferenceSession(to_onnx(network, LABELS, 0.5).SerializeToString())
+    layer = whitening(network, features)
+    session = onnxruntime.InferenceSession(to_onnx(network, layer, LABELS, 0.5, "test").SerializeToString())
     state = {each.name: np.zeros(each.shape, np.float32) for each in session.get_inputs()[1:]}
     outputs = []
     for frames in np.split(features, 70 // steps_per_run, axis=1):
@@ -31,7 +34,16 @@ def test_another_engine_streams_the_export_to_pytorchs_scores(network, steps_per
         outputs.append((scores, embedding))
     scores, embedding = (np.concatenate(parts, axis=1) for parts in zip(*outputs, strict=True))
     np.testing.assert_allclose(scores, scores_of(network, features), atol=1e-4)
-    np.testing.assert_allclose(embedding, network(torch.from_numpy(features))[1], atol=1e-3)
+    np.testing.assert_allclose(embedding, layer(network.early(torch.from_numpy(features))), atol=1e-2)
+
+
+def test_a_restored_network_computes_what_its_file_does(network, tmp_path):
+    features = torch.randn(2, 80, 40) * 4 - 5
+    onnx.save(to_onnx(network, whitening(network, features.numpy()), LABELS, 0.5, "test"), tmp_path / "m.onnx")
+    copy = restored(tmp_path / "m.onnx", [*LABELS[:2], "back", "next"], torch.randn(4, 80, 40))
+    np.testing.assert_allclose(
+        scores_of(copy, features.numpy())[..., [0, 1, 3, 2]], scores_of(network, features.numpy()), atol=1e-3
+    )
 
 
 @pytest.mark.parametrize("steps", [3, 20])

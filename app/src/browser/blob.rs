@@ -1,11 +1,11 @@
-//! Hands bytes to the browser, to play, save or run.
+//! Hands bytes to the browser, to play, save or run; and takes files from it.
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::document;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, HtmlAudioElement, Url};
+use web_sys::{Blob, BlobPropertyBag, File, FileList, HtmlAnchorElement, HtmlAudioElement, HtmlInputElement, Url};
 
 /// Long enough for a slow phone to have begun reading it.
 const ADDRESS_LIFETIME_MS: u32 = 60_000;
@@ -28,6 +28,17 @@ pub fn save(bytes: &JsValue, media_type: &str, file_name: &str) -> Result<(), Js
     Ok(())
 }
 
+pub fn files_in(list: Option<FileList>) -> Vec<File> {
+    list.map(|list| (0..list.length()).filter_map(|place| list.get(place)).collect()).unwrap_or_default()
+}
+
+/// Empties the field, so that choosing the same files again is a change too.
+pub fn chosen(input: &HtmlInputElement) -> Vec<File> {
+    let files = files_in(input.files());
+    input.set_value("");
+    files
+}
+
 /// Dropping it stops the sound.
 pub struct Playback {
     audio: HtmlAudioElement,
@@ -35,10 +46,15 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub async fn start(ogg: &JsValue, mut on_end: impl FnMut() + 'static) -> Result<Self, JsValue> {
-        let audio = HtmlAudioElement::new_with_src(&address_of(ogg, "audio/ogg")?)?;
-        JsFuture::from(audio.play()?).await?;
-        Ok(Self { _ended: EventListener::new(&audio, "ended", move |_| on_end()), audio })
+    /// The future ends when the sound begins.
+    pub fn start(
+        file: &JsValue,
+        media_type: &str,
+        mut on_end: impl FnMut() + 'static,
+    ) -> Result<(Self, JsFuture), JsValue> {
+        let audio = HtmlAudioElement::new_with_src(&address_of(file, media_type)?)?;
+        let started = JsFuture::from(audio.play()?);
+        Ok((Self { _ended: EventListener::new(&audio, "ended", move |_| on_end()), audio }, started))
     }
 }
 

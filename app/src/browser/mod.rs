@@ -4,6 +4,7 @@ pub mod blob;
 pub mod json;
 mod locks;
 mod microphone;
+pub mod offline;
 mod support;
 mod worker;
 
@@ -13,6 +14,13 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 pub use support::Support;
 pub use worker::{Inbox, Worker};
+
+/// Goes on even if whoever awaits it is dropped. IndexedDB calls back whether anyone still listens or not.
+pub async fn to_the_end<T: 'static>(work: impl Future<Output = T> + 'static) -> T {
+    let (finish, finished) = futures::channel::oneshot::channel();
+    wasm_bindgen_futures::spawn_local(async { _ = finish.send(work.await) });
+    finished.await.expect("nothing cancels the task")
+}
 
 /// Seeded afresh by the browser.
 pub fn random() -> Xoshiro256PlusPlus {

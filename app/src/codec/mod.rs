@@ -26,6 +26,11 @@ enum Request {
         rate: SampleRate,
         rules: Rules,
     },
+    Encode {
+        #[serde(with = "preserve")]
+        samples: Float32Array,
+        rate: SampleRate,
+    },
     Read(#[serde(with = "preserve")] Uint8Array),
     Zip(Vec<Entry>),
 }
@@ -56,7 +61,7 @@ pub struct Entry {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Archive(#[serde(with = "preserve")] pub JsValue);
+pub struct File(#[serde(with = "preserve")] pub JsValue);
 
 thread_local! {
     static WORKER: RefCell<Option<Rc<Worker>>> = const { RefCell::new(None) };
@@ -71,6 +76,7 @@ async fn ask<T: DeserializeOwned>(request: Request) -> Result<T, String> {
 
 /// Fetches the worker ahead of the first take.
 pub async fn load() -> Result<(), String> {
+    crate::browser::offline::keep("codec");
     ask(Request::Load).await
 }
 
@@ -78,10 +84,15 @@ pub async fn check(recording: &Sound, rules: Rules) -> Result<CheckedTake, Strin
     ask(Request::Check { samples: recording.samples.as_slice().into(), rate: recording.rate, rules }).await
 }
 
+/// As Ogg Opus.
+pub async fn encode(sound: &Sound) -> Result<JsValue, String> {
+    Ok(ask::<File>(Request::Encode { samples: sound.samples.as_slice().into(), rate: sound.rate }).await?.0)
+}
+
 pub async fn read(file: Uint8Array) -> Result<Recording, String> {
     ask(Request::Read(file)).await
 }
 
-pub async fn zip(entries: Vec<Entry>) -> Result<Archive, String> {
+pub async fn zip(entries: Vec<Entry>) -> Result<File, String> {
     ask(Request::Zip(entries)).await
 }

@@ -8,7 +8,7 @@ use sayso_audio::{Reader, SampleRate, Sound, level, opus, take};
 use wasm_bindgen::{JsError, JsValue};
 use zip::write::SimpleFileOptions;
 
-use super::{Archive, CheckedTake, Entry, Recording, Request};
+use super::{CheckedTake, Entry, File, Recording, Request};
 use crate::browser::json::to_js;
 
 /// A phone holds this much as samples; `sayso spot` streams any length.
@@ -21,9 +21,9 @@ pub fn answer(request: JsValue) -> Result<JsValue, JsError> {
         Request::Load => JsValue::UNDEFINED,
         Request::Check { samples, rate, rules } => {
             let take::Take { sound, fault } = take::cut(&Sound { rate, samples: samples.to_vec() }, rules);
-            let ogg = Uint8Array::from(opus::encode(&sound, opus::CLIP_BITS_PER_SECOND).as_slice()).into();
-            to_js(&CheckedTake { ogg, outline: outline(&sound, TAKE_BARS), fault })
+            to_js(&CheckedTake { ogg: ogg(&sound), outline: outline(&sound, TAKE_BARS), fault })
         }
+        Request::Encode { samples, rate } => to_js(&File(ogg(&Sound { rate, samples: samples.to_vec() }))),
         Request::Read(file) => {
             let sound = Reader::open(Cursor::new(file.to_vec()), SampleRate::SPEECH)?.read_all(LONGEST_FILE)?;
             to_js(&Recording { samples: sound.samples.as_slice().into(), outline: outline(&sound, FILE_BARS) })
@@ -34,9 +34,13 @@ pub fn answer(request: JsValue) -> Result<JsValue, JsError> {
                 archive.start_file(name, SimpleFileOptions::default())?;
                 archive.write_all(&bytes.to_vec())?;
             }
-            to_js(&Archive(Uint8Array::from(archive.finish()?.get_ref().as_slice()).into()))
+            to_js(&File(Uint8Array::from(archive.finish()?.get_ref().as_slice()).into()))
         }
     })
+}
+
+fn ogg(sound: &Sound) -> JsValue {
+    Uint8Array::from(opus::encode(sound, opus::CLIP_BITS_PER_SECOND).as_slice()).into()
 }
 
 /// Scaled to its own peak, but not so far that silence looks like speech.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use futures::future::{AbortHandle, Abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use sayso_audio::take::Fault;
 
 use super::Problem;
 use crate::browser::{Device, Microphone, MicrophoneError};
@@ -151,5 +152,16 @@ pub fn MicChoice(mic: Mic) -> impl IntoView {
                 {move || mic.devices.get().into_iter().enumerate().map(option).collect_view()}
             </select>
         </label>
+    }
+}
+
+/// The text that says how to do better.
+pub fn advice(fault: Fault) -> &'static str {
+    match fault {
+        Fault::TooQuiet => "advice.too_quiet",
+        Fault::Noisy => "advice.noisy",
+        Fault::Clipped => "advice.clipped",
+        Fault::CutOff => "advice.cut_off",
+        Fault::TooLong => "advice.too_long",
     }
 }

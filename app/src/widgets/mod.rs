@@ -2,12 +2,14 @@
 
 mod copy;
 mod mic;
+mod player;
 mod waveform;
 
 pub use copy::CopyButton;
 use leptos::html::H1;
 use leptos::prelude::*;
-pub use mic::{ChosenMicrophone, Mic, MicChoice, MicProblem};
+pub use mic::{ChosenMicrophone, Mic, MicChoice, MicProblem, advice};
+pub use player::Player;
 pub use waveform::Waveform;
 
 /// One of the symbols in `assets/icons/sprite.svg`.

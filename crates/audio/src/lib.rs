@@ -5,15 +5,21 @@
 mod error;
 pub mod level;
 mod loudest;
+#[cfg(feature = "dataset")]
+pub mod noise;
 #[cfg(feature = "opus")]
 pub mod opus;
+pub mod pcm;
 mod rate;
 #[cfg(feature = "read")]
 mod read;
 mod resample;
 mod sound;
+pub mod speech;
 pub mod take;
 mod tape;
+#[cfg(feature = "dataset")]
+pub mod wav;
 
 pub use error::Error;
 pub use loudest::loudest;

@@ -1,9 +1,14 @@
 use std::time::Duration;
 
 use sayso_audio::take::{Fault, Rules, Take, cut};
-use sayso_audio::{SampleRate, Sound, level};
+use sayso_audio::{SampleRate, Sound, level, speech};
 
-const RULES: Rules = Rules { lead: Duration::from_millis(300), length: Duration::from_millis(1500), min_level: 0.004 };
+const RULES: Rules = Rules {
+    lead: Duration::from_millis(300),
+    length: Duration::from_millis(1500),
+    min_level: 0.004,
+    longest_phrase: None,
+};
 const MS: usize = 48;
 
 /// 2.3 s in a room that hums at `room`, with a word from `from` to `to` ms.
@@ -52,6 +57,18 @@ fn a_click_is_not_the_word_and_an_offset_is_not_sound() {
     assert_eq!(fault(&clicked), None);
     let offset = Sound { rate: SampleRate::OPUS, samples: vec![0.1; 2300 * MS] };
     assert!(fault(&offset).is_some());
+}
+
+#[test]
+fn a_phrase_is_kept_whole_across_its_pauses_and_flagged_if_it_overruns() {
+    let mut phrase = recording(200, 2100, 0.3, 0.001);
+    phrase.samples[700 * MS..1500 * MS].fill(0.0);
+    phrase.samples[2290 * MS..].fill(0.9);
+    assert_eq!(speech::length(&phrase), Duration::from_millis(1900));
+    for (longest, expected) in [(2, None), (1, Some(Fault::TooLong))] {
+        let Take { sound, fault } = cut(&phrase, Rules { longest_phrase: Some(Duration::from_secs(longest)), ..RULES });
+        assert_eq!((fault, &sound.samples[..]), (expected, &phrase.samples[80 * MS..2220 * MS]));
+    }
 }
 
 #[cfg(feature = "read")]

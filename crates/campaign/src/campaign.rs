@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 pub struct Campaign {
     pub title: String,
     pub description: String,
+    /// How to reach the organiser.
+    pub contact: String,
     pub language: String,
     pub direction: Direction,
     pub licence: String,
@@ -17,15 +19,37 @@ pub struct Campaign {
     pub words: Vec<Word>,
     pub timings: Timings,
     pub quality: Quality,
+    pub review: ReviewMode,
+    /// Whether a finished device may go on to the next speaker.
+    pub shared_devices: bool,
+    pub invited_only: bool,
+    /// The name of its own file of interface texts, which `GET /api/texts` gives.
+    pub texts: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Word {
     /// Its name in a dataset.
     pub label: String,
     /// What the volunteer sees.
     pub prompt: String,
     pub takes: u16,
+    /// What else a reviewer may type for it.
+    pub spellings: Vec<String>,
+    /// How many accepted clips are wanted.
+    pub goal: u32,
+    /// Collected so that a model learns to ignore it.
+    pub distractor: bool,
+}
+
+/// How a reviewer says what they heard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ReviewMode {
+    #[default]
+    Type,
+    Pick,
+    Confirm,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,10 +63,11 @@ pub enum Direction {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
 pub struct Timings {
     pub record_ms: u32,
     pub pause_ms: u32,
+    /// The length of a clip in review and in a dataset.
+    pub clip_ms: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,11 +75,24 @@ pub struct Timings {
 pub struct Quality {
     /// The least mean |x| of a clip's loudest second.
     pub min_level: f32,
+    pub min_ms: u32,
+    /// Stands in for `min_ms` with the original app's files, which have browsers' default bit rates.
+    pub min_bytes: u32,
 }
 
 impl Campaign {
     pub fn prompts(&self) -> usize {
         self.words.iter().map(|word| usize::from(word.takes)).sum()
+    }
+}
+
+impl ReviewMode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Type => "type",
+            Self::Pick => "pick",
+            Self::Confirm => "confirm",
+        }
     }
 }
 
@@ -70,8 +108,12 @@ impl Direction {
 }
 
 impl Timings {
-    /// The longest clip that a campaign can ask for, and that a server takes.
-    pub const LONGEST_CLIP: Duration = Duration::from_secs(10);
+    /// The longest recording that is taken, from a page or from a file.
+    pub const LONGEST_TAKE: Duration = Duration::from_secs(20);
+
+    pub fn clip(self) -> Duration {
+        Duration::from_millis(self.clip_ms.into())
+    }
 
     pub fn record(self) -> Duration {
         Duration::from_millis(self.record_ms.into())
@@ -86,15 +128,16 @@ impl Timings {
     }
 }
 
-// Both defaults are the paper's.
+// The paper's.
 impl Default for Timings {
     fn default() -> Self {
-        Self { record_ms: 1500, pause_ms: 1000 }
+        Self { record_ms: 1500, pause_ms: 1000, clip_ms: 1000 }
     }
 }
 
+// The paper's, and the length of the shortest words.
 impl Default for Quality {
     fn default() -> Self {
-        Self { min_level: 0.004 }
+        Self { min_level: 0.004, min_ms: 300, min_bytes: 5000 }
     }
 }

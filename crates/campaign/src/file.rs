@@ -6,12 +6,13 @@ use std::ops::Range;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use toml::Spanned;
-use unicode_normalization::UnicodeNormalization;
 
-use crate::{Campaign, Direction, Quality, Timings, Word};
+use crate::{Campaign, Direction, Quality, ReviewMode, Timings, Word, caseless, is_label, normalised};
 
 const DEFAULT: &str = include_str!("../../../assets/campaign.toml");
 const MOST_PROMPTS: usize = 2000;
+/// The default goal is this many speakers' worth of takes.
+const GOAL_SPEAKERS: u32 = 100;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {cause}")]
@@ -26,14 +27,32 @@ struct File {
     title: String,
     #[serde(default)]
     description: String,
-    language: String,
+    #[serde(default)]
+    contact: String,
+    language: Spanned<String>,
     #[serde(default)]
     direction: Direction,
     licence: String,
     consent: Spanned<String>,
     words: Spanned<Vec<WordEntry>>,
-    timings: Option<Spanned<Timings>>,
+    #[serde(default)]
+    timings: TimingsEntry,
     quality: Option<Spanned<Quality>>,
+    #[serde(default)]
+    review: ReviewMode,
+    #[serde(default)]
+    shared_devices: bool,
+    #[serde(default)]
+    invited_only: bool,
+    texts: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TimingsEntry {
+    clip_ms: Option<Spanned<u32>>,
+    record_ms: Option<Spanned<u32>>,
+    pause_ms: Option<Spanned<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -42,20 +61,15 @@ struct WordEntry {
     label: Spanned<String>,
     prompt: Option<String>,
     takes: Option<u16>,
+    #[serde(default)]
+    spellings: Vec<String>,
+    goal: Option<u32>,
+    #[serde(default)]
+    distractor: bool,
 }
 
 /// Where in the file a mistake is, and what it is.
 type Mistake = (Range<usize>, String);
-
-/// The one form that a word is stored and compared in, however it was typed.
-pub fn normalised(word: &str) -> String {
-    word.trim().nfc().collect()
-}
-
-/// Labels that agree in this form would share a folder on a disk that ignores case.
-pub fn caseless(label: &str) -> String {
-    label.to_uppercase().to_lowercase()
-}
 
 impl Campaign {
     pub fn from_toml(text: &str) -> Result<Self, CampaignError> {
@@ -64,6 +78,10 @@ impl Campaign {
             line: 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count(),
             cause,
         })
+    }
+
+    pub fn version_of(licence: &str, consent: &str) -> String {
+        hex::encode(&Sha256::digest(format!("{licence}\n{consent}"))[..6])
     }
 
     /// The paper's campaign.
@@ -78,26 +96,28 @@ impl File {
         let terms: Vec<_> = self.consent.get_ref().lines().map(normalised).filter(|line| !line.is_empty()).collect();
         require(!terms.is_empty(), &self.consent, "`consent` is empty; write the terms that volunteers agree to")?;
         let consent = terms.join("\n");
-        if let Some(timings) = &self.timings {
-            let (record, pause) = (timings.get_ref().record(), timings.get_ref().pause());
-            let fits = record.as_millis() >= 1000 && record <= Timings::LONGEST_CLIP;
-            require(fits, timings, "`record_ms` must be from 1000 to 10000")?;
-            require((500..=10_000).contains(&pause.as_millis()), timings, "`pause_ms` must be from 500 to 10000")?;
-        }
+        let language = self.language.get_ref();
+        let cause = format!("{language:?} is not a language tag; write one such as en, es-MX or swh");
+        require(is_language_tag(language), &self.language, cause)?;
         if let Some(quality) = &self.quality {
             require((0.0..=0.1).contains(&quality.get_ref().min_level), quality, "`min_level` must be from 0 to 0.1")?;
         }
         let campaign = Campaign {
-            consent_version: hex::encode(&Sha256::digest(format!("{}\n{consent}", self.licence))[..6]),
+            consent_version: Campaign::version_of(&self.licence, &consent),
             consent,
             words: words(self.words.get_ref())?,
             title: self.title,
             description: self.description,
-            language: self.language,
+            contact: self.contact,
+            language: self.language.into_inner(),
             direction: self.direction,
             licence: self.licence,
-            timings: self.timings.map(Spanned::into_inner).unwrap_or_default(),
+            timings: self.timings.checked()?,
             quality: self.quality.map(Spanned::into_inner).unwrap_or_default(),
+            review: self.review,
+            shared_devices: self.shared_devices,
+            invited_only: self.invited_only,
+            texts: self.texts,
         };
         let prompts = campaign.prompts();
         let cause = format!("the words add up to {prompts} takes; a round has from 1 to {MOST_PROMPTS}");
@@ -106,28 +126,49 @@ impl File {
     }
 }
 
+impl TimingsEntry {
+    fn checked(self) -> Result<Timings, Mistake> {
+        let within = |name: &str, given: Option<Spanned<u32>>, default: u32, least: u32, most: u32| {
+            let Some(given) = given else { return Ok(default) };
+            let cause = format!("`{name}` must be from {least} to {most}");
+            require((least..=most).contains(given.get_ref()), &given, cause).map(|()| given.into_inner())
+        };
+        let paper = Timings::default();
+        let clip_ms = within("clip_ms", self.clip_ms, paper.clip_ms, 500, 10_000)?;
+        let with_time_to_read = clip_ms + paper.record_ms - paper.clip_ms;
+        Ok(Timings {
+            clip_ms,
+            record_ms: within("record_ms", self.record_ms, with_time_to_read, clip_ms.max(1000), 15_000)?,
+            pause_ms: within("pause_ms", self.pause_ms, paper.pause_ms, 500, 10_000)?,
+        })
+    }
+}
+
 fn words(entries: &[WordEntry]) -> Result<Vec<Word>, Mistake> {
     let mut folders = HashMap::new();
     let word = |entry: &WordEntry| {
         let label = normalised(entry.label.get_ref());
         let advice = "give it a plain `label`, and put what volunteers see in `prompt`";
-        require(is_folder_name(&label), &entry.label, format!("{label:?} cannot name a folder; {advice}"))?;
+        require(is_label(&label), &entry.label, format!("{label:?} cannot name a folder; {advice}"))?;
         if let Some(other) = folders.insert(caseless(&label), label.clone()) {
             let cause = format!("{label:?} and {other:?} would share a folder; remove one, or give it its own label");
             return Err((entry.label.span(), cause));
         }
         let prompt = entry.prompt.as_deref().map_or_else(|| label.clone(), normalised);
-        Ok(Word { label, prompt, takes: entry.takes.unwrap_or(5) })
+        require(!prompt.is_empty(), &entry.label, format!("{label:?} has an empty `prompt`"))?;
+        let (takes, spellings) =
+            (entry.takes.unwrap_or(5), entry.spellings.iter().map(|other| normalised(other)).collect());
+        let goal = entry.goal.unwrap_or(u32::from(takes) * GOAL_SPEAKERS);
+        Ok(Word { label, prompt, takes, spellings, goal, distractor: entry.distractor })
     };
     entries.iter().map(word).collect()
 }
 
-/// Names that start with `_` belong to the dataset's own folders, and Windows forbids those signs.
-fn is_folder_name(label: &str) -> bool {
-    (1..=120).contains(&label.len())
-        && !label.starts_with(['.', '_'])
-        && !label.ends_with('.')
-        && !label.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
+/// The shape of BCP 47. Which languages exist is not ours to say.
+fn is_language_tag(tag: &str) -> bool {
+    let mut parts = tag.split('-');
+    parts.next().is_some_and(|first| (2..=3).contains(&first.len()) && first.bytes().all(|b| b.is_ascii_alphabetic()))
+        && parts.all(|part| (1..=8).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric()))
 }
 
 fn require<T>(holds: bool, place: &Spanned<T>, cause: impl Into<String>) -> Result<(), Mistake> {

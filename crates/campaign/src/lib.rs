@@ -5,16 +5,22 @@
 mod campaign;
 #[cfg(feature = "file")]
 mod file;
+#[cfg(feature = "file")]
+mod label;
 mod plan;
 mod receipt;
 mod round;
 mod speaker;
+#[cfg(feature = "file")]
+pub mod texts;
 pub mod wire;
 
-pub use campaign::{Campaign, Direction, Quality, Timings, Word};
+pub use campaign::{Campaign, Direction, Quality, ReviewMode, Timings, Word};
 #[cfg(feature = "file")]
-pub use file::{CampaignError, caseless, normalised};
+pub use file::CampaignError;
+#[cfg(feature = "file")]
+pub use label::{caseless, essence, is_label, label_for, normalised};
 pub use plan::{Prompt, plan};
 pub use receipt::Receipt;
-pub use round::{Cue, Cut, Round, Verdict};
+pub use round::{Cue, Cut, Pace, Round, Verdict};
 pub use speaker::{SpeakerId, Split};

@@ -1,6 +1,5 @@
 use std::fmt;
 
-use rand::{CryptoRng, RngExt};
 use serde::{Deserialize, Serialize};
 
 /// Crockford's base 32, which has no letters that are easily misread.
@@ -14,8 +13,9 @@ const GROUP: usize = 4;
 pub struct Receipt(String);
 
 impl Receipt {
-    pub fn random(random: &mut impl CryptoRng) -> Self {
-        Self::grouped(&[(); LENGTH].map(|()| char::from(ALPHABET[random.random_range(0..ALPHABET.len())])))
+    /// `secret` is bytes that no one can guess.
+    pub fn from_secret(secret: [u8; LENGTH]) -> Self {
+        Self::grouped(&secret.map(|byte| char::from(ALPHABET[usize::from(byte) % ALPHABET.len()])))
     }
 
     fn grouped(symbols: &[char]) -> Self {

@@ -3,11 +3,15 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Prompt, Timings};
 
 /// Recorded before and after the prompt shows, so that an early or late word is kept whole.
 const LEAD: Duration = Duration::from_millis(300);
 const TRAIL: Duration = Duration::from_millis(500);
+/// A take that the volunteer does not stop ends by itself, within what a server takes.
+const LONGEST: Duration = Timings::LONGEST_TAKE.saturating_sub(Duration::from_secs(1));
 /// Time to get ready after starting, and to read why a take is asked for again.
 const BREATH: Duration = Duration::from_millis(1500);
 /// The last try is kept whatever is wrong with it, so that no one is trapped.
@@ -18,8 +22,24 @@ const FAULTS_BEFORE_PAUSING: u8 = 2 * TRIES;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
     Paused,
-    Resting { until: Duration },
-    Recording { since: Duration },
+    Resting {
+        until: Duration,
+    },
+    /// At the volunteer's own pace: the prompt shows, and waits for them.
+    Ready,
+    Recording {
+        since: Duration,
+        until: Duration,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Pace {
+    /// By the campaign's timings.
+    #[default]
+    Timed,
+    /// The volunteer starts and stops each take.
+    Own,
 }
 
 /// What the volunteer should see.
@@ -27,6 +47,7 @@ enum Phase {
 pub enum Cue {
     Paused,
     Wait,
+    Ready(Prompt),
     Say(Prompt),
     Finished,
 }
@@ -57,6 +78,7 @@ pub enum Verdict {
 pub struct Round {
     queue: VecDeque<Prompt>,
     timings: Timings,
+    pace: Pace,
     phase: Phase,
     now: Duration,
     /// Whether the first prompt's take is being checked and stored. The next prompt waits for it.
@@ -71,6 +93,7 @@ impl Round {
         Self {
             queue: prompts.into_iter().collect(),
             timings,
+            pace: Pace::Timed,
             phase: Phase::Paused,
             now: Duration::ZERO,
             checking: false,
@@ -83,9 +106,8 @@ impl Round {
         match (self.queue.front(), self.phase) {
             (None, _) => Cue::Finished,
             (_, Phase::Paused) => Cue::Paused,
-            (Some(prompt), Phase::Recording { since }) if self.now < since + self.timings.record() => {
-                Cue::Say(prompt.clone())
-            }
+            (Some(prompt), Phase::Ready) => Cue::Ready(prompt.clone()),
+            (Some(prompt), Phase::Recording { until, .. }) if self.now < until => Cue::Say(prompt.clone()),
             _ => Cue::Wait,
         }
     }
@@ -99,8 +121,8 @@ impl Round {
     }
 
     /// `now` is by the clock of the microphone that is open from here on.
-    pub fn resume(&mut self, now: Duration) {
-        self.now = now;
+    pub fn resume(&mut self, now: Duration, pace: Pace) {
+        (self.now, self.pace) = (now, pace);
         self.faults_running = 0;
         self.phase = Phase::Resting { until: now + BREATH };
     }
@@ -108,6 +130,18 @@ impl Round {
     /// A take cut short is asked for again: half a word would poison the dataset.
     pub fn pause(&mut self) {
         self.phase = Phase::Paused;
+    }
+
+    /// At the volunteer's own pace, starts the take or ends it.
+    pub fn press(&mut self) {
+        self.phase = match self.phase {
+            Phase::Ready => Phase::Recording { since: self.now, until: self.now + LONGEST },
+            // A double tap is not a take.
+            Phase::Recording { since, until } if self.pace == Pace::Own && self.now > since + LEAD => {
+                Phase::Recording { since, until: until.min(self.now) }
+            }
+            phase => phase,
+        }
     }
 
     /// Drops the prompt that is showing or is next, and gives it.
@@ -128,17 +162,19 @@ impl Round {
         let prompt = self.queue.front()?;
         match self.phase {
             Phase::Resting { until } if now >= until && !self.checking => {
-                self.phase = Phase::Recording { since: now };
+                self.phase = match self.pace {
+                    Pace::Timed => Phase::Recording { since: now, until: now + self.timings.record() },
+                    Pace::Own => Phase::Ready,
+                };
                 None
             }
-            Phase::Recording { since } if now >= since + self.timings.record() + TRAIL => {
-                let record = self.timings.record();
-                self.phase = Phase::Resting { until: since + record + self.timings.pause() };
+            Phase::Recording { since, until } if now >= until + TRAIL => {
+                self.phase = Phase::Resting { until: until + self.timings.pause() };
                 self.checking = true;
                 Some(Cut {
                     prompt: prompt.clone(),
-                    end: since + record + TRAIL,
-                    length: LEAD + record + TRAIL,
+                    end: until + TRAIL,
+                    length: LEAD + (until - since) + TRAIL,
                     lead: LEAD,
                     is_last_try: self.tries + 1 >= TRIES,
                 })

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha1::{Digest, Sha1};
 
 /// Eight hex digits: the only name that a volunteer has, in the database and in a dataset.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct SpeakerId(String);
 
@@ -34,7 +34,8 @@ impl fmt::Display for SpeakerId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Split {
     Training,
     Validation,
@@ -42,6 +43,8 @@ pub enum Split {
 }
 
 impl Split {
+    pub const ALL: [Self; 3] = [Self::Training, Self::Validation, Self::Testing];
+
     /// The paper's split of a clip, from its base name. It hashes the speaker alone, so a voice
     /// stays in one split however the dataset grows.
     pub fn of(file_name: &str) -> Self {

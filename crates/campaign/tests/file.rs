@@ -43,7 +43,10 @@ fn a_mistake_is_named_with_its_line() {
         (r#""si""#, r#""../si""#, "line 9: \"../si\" cannot name a folder"),
         ("takes", "taks", "line 9: unknown field `taks`"),
         ("takes = 2", "takes = 3000", "line 7: the words add up to 3005 takes"),
-        ("]\n", "]\n[timings]\nrecord_ms = 15\n", "line 11: `record_ms` must be"),
+        ("]\n", "]\n[timings]\nrecord_ms = 15\n", "line 12: `record_ms` must be"),
+        ("]\n", "]\n[timings]\nclip_ms = 3000\nrecord_ms = 1500\n", "line 13: `record_ms` must be from 3000"),
+        (r#""si""#, r#""=1+1""#, "line 9: \"=1+1\" cannot name a folder"),
+        (r#""es""#, r#""Spanish""#, "line 2: \"Spanish\" is not a language tag"),
         ("Primero.\nSegundo.", " ", "line 4: `consent` is empty"),
     ];
     for (from, to, expected) in mistakes {

@@ -4,10 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use sayso_campaign::{Cue, Cut, Prompt, Round, Timings, Verdict, Word, plan};
+use sayso_campaign::{Cue, Cut, Pace, Prompt, Round, Timings, Verdict, Word, plan};
 
 fn planned(takes: &[u16], seed: u64) -> Vec<Prompt> {
-    let word = |(index, &takes): (usize, &u16)| Word { label: index.to_string(), prompt: index.to_string(), takes };
+    let word = |(index, &takes): (usize, &u16)| Word { label: index.to_string(), takes, ..Word::default() };
     plan(&takes.iter().enumerate().map(word).collect::<Vec<_>>(), &mut Xoshiro256PlusPlus::seed_from_u64(seed))
 }
 
@@ -17,7 +17,7 @@ struct Session(Round, Duration);
 impl Session {
     fn of(prompts: &[Prompt]) -> Self {
         let mut round = Round::new(prompts.to_vec(), Timings::default());
-        round.resume(Duration::ZERO);
+        round.resume(Duration::ZERO, Pace::Timed);
         Self(round, Duration::ZERO)
     }
 
@@ -58,7 +58,7 @@ fn a_take_that_is_paused_or_lost_is_asked_for_again() {
     assert_eq!(session.0.cue(), Cue::Say(prompts[0].clone()));
     session.0.pause();
     assert_eq!(session.wait(10_000), None);
-    session.0.resume(session.1);
+    session.0.resume(session.1, Pace::Timed);
     assert_eq!(session.take(Verdict::Lost).prompt, prompts[0]);
     assert_eq!((session.0.cue(), session.0.remaining()), (Cue::Paused, 2));
 }
@@ -70,6 +70,22 @@ fn the_third_try_is_the_last_and_six_faults_pause_the_round() {
     let last: Vec<bool> = tries.into_iter().map(|verdict| session.take(verdict).is_last_try).collect();
     assert_eq!(last, [false, false, true, false, false, true]);
     assert_eq!((session.0.cue(), session.0.remaining()), (Cue::Paused, 1));
+}
+
+#[test]
+fn at_their_own_pace_the_volunteer_starts_and_ends_each_take() {
+    let prompts = planned(&[1, 1], 0);
+    let mut session = Session::of(&prompts);
+    session.0.resume(session.1, Pace::Own);
+    assert_eq!((session.wait(60_000), session.0.cue()), (None, Cue::Ready(prompts[0].clone())));
+    session.0.press();
+    session.0.press();
+    assert_eq!((session.wait(4000), session.0.cue()), (None, Cue::Say(prompts[0].clone())));
+    session.0.press();
+    assert_eq!(session.take(Verdict::Good).length, Duration::from_millis(4800));
+    session.wait(1000);
+    session.0.press();
+    assert!(session.wait(60_000).expect("it ends by itself").length < Timings::LONGEST_TAKE);
 }
 
 proptest! {
@@ -87,7 +103,7 @@ proptest! {
 
     #[test]
     fn whatever_the_volunteer_does_each_prompt_is_stored_skipped_or_left_once(
-        actions in prop::collection::vec((0u8..6, 0u64..3000), 0..60),
+        actions in prop::collection::vec((0u8..7, 0u64..3000), 0..60),
     ) {
         let prompts = planned(&[3, 3, 2], 0);
         let (mut session, mut settled, mut checking) = (Session::of(&prompts), Vec::new(), None);
@@ -95,7 +111,8 @@ proptest! {
             checking = session.wait(milliseconds).or(checking);
             match action {
                 0 => session.0.pause(),
-                1 => session.0.resume(session.1),
+                1 => session.0.resume(session.1, [Pace::Timed, Pace::Own][milliseconds as usize % 2]),
+                6 => session.0.press(),
                 2 => settled.extend(session.0.skip()),
                 3 => session.0.judge(checking.take().map_or(Verdict::Good, |_| Verdict::Again)),
                 _ => {

@@ -2,14 +2,16 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
+use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use sayso_audio::{Reader, SampleRate};
+use sayso_audio::{Reader, SampleRate, wav};
 use walkdir::WalkDir;
 
 const AUDIO_EXTENSIONS: [&str; 9] = ["aac", "flac", "m4a", "mp3", "oga", "ogg", "opus", "wav", "webm"];
+const LARGEST_TEXT: usize = 256 << 20;
 
 pub fn has_audio_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| AUDIO_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
@@ -34,18 +36,20 @@ pub fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Strays such as a README are passed over. A file that is named as audio is kept even if it is
-/// damaged, so that it is reported.
 pub fn find_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().min_depth(1).into_iter();
-    for entry in entries.filter_entry(|entry| !is_hidden(entry.file_name())) {
-        let entry = entry?;
-        if entry.file_type().is_file() && (has_audio_extension(entry.path()) || open(entry.path()).is_ok()) {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
+    Ok(walk(folder).filter(|file| file.as_ref().map_or(true, |file| is_audio(file))).collect::<Result<_, _>>()?)
+}
+
+/// Every file at any depth that is not hidden, in order of name.
+pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let shown = entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
+    shown.filter_map(|entry| entry.map(|entry| entry.file_type().is_file().then(|| entry.into_path())).transpose())
+}
+
+/// Strays such as a README are not. A file that is named as audio is, even if it is damaged, so that it is reported.
+pub fn is_audio(file: &Path) -> bool {
+    has_audio_extension(file) || open(file).is_ok()
 }
 
 /// At the recognizer's rate.
@@ -58,10 +62,28 @@ pub fn read(path: &Path) -> Result<Vec<f32>> {
     read().with_context(|| path.display().to_string())
 }
 
+/// As the paper's dataset has its WAV files, from pieces that are made as it goes.
+pub fn write(path: &Path, pieces: impl IntoIterator<Item = Result<Vec<f32>>>) -> Result<()> {
+    let file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+    wav::write(BufWriter::new(file), pieces)
+}
+
+/// Counts what comes, since an archive may understate it.
+pub fn read_up_to(reader: impl Read, largest: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(1 << 15);
+    if reader.take(largest as u64 + 1).read_to_end(&mut bytes)? > largest {
+        return Err(io::Error::other(format!("the file is over the limit of {} MiB", largest >> 20)));
+    }
+    Ok(bytes)
+}
+
 /// UTF-8, or UTF-16 with its mark, as Windows saves it.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path)?;
+    let bytes = read_up_to(File::open(path)?, LARGEST_TEXT)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!malformed, "the text is not Unicode; save the file as UTF-8");
+    ensure!(
+        !malformed && !text.contains('\0'),
+        "this is not Unicode text; save it as UTF-8, or from a spreadsheet as \"CSV UTF-8\""
+    );
     Ok(text.into_owned())
 }

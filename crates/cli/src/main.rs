@@ -1,31 +1,63 @@
 //! The `sayso` binary. Results go to standard output, progress and errors to standard error.
 
+mod backup;
+mod check;
 mod classify;
+mod data;
 mod eval;
+mod export;
 mod files;
+mod import;
+mod init;
+mod lan;
+mod links;
 mod output;
 mod recognizer;
 mod serve;
 mod spot;
 mod status;
+mod table;
+mod teach;
+mod withdraw;
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser};
+use clap::Parser;
 
 #[derive(Parser)]
 #[command(name = "sayso", version, about, after_help = EXAMPLES)]
 enum Command {
+    /// Write a campaign file from a list of words
+    Init(init::Init),
     /// Serve the site, and collect volunteers' clips
     Serve(serve::Serve),
     /// Say what has been collected
     Status(status::Status),
+    /// Make a link to the dashboard, or for a reviewer
+    Token(links::Token),
+    /// Make invitation links, each for one speaker
+    Invite(links::Invite),
+    /// Add clips that were collected elsewhere
+    Import(import::Import),
+    /// Write the accepted clips as a dataset
+    Export(export::Export),
+    /// Delete a speaker's clips for good
+    Withdraw(withdraw::Withdraw),
+    /// Print the record of every consent, as CSV
+    Consents(withdraw::Consents),
+    /// Verify every stored file against its hash
+    Check(check::Check),
+    /// Copy the database and the audio into a folder, also while a server runs
+    Backup(backup::Backup),
+    /// Bring a backup back, or move it to another database and store
+    Restore(backup::Restore),
     /// List the commands that are said in recordings
     Spot(spot::Spot),
     /// Name the one word in each clip
     Classify(classify::Classify),
+    /// Learn words from a few examples of each
+    Teach(teach::Teach),
     /// Measure a recognizer, as the Speech Commands paper does
     #[command(subcommand)]
     Eval(eval::Eval),
@@ -33,23 +65,38 @@ enum Command {
 
 const EXAMPLES: &str = "Examples:
   sayso serve
+  sayso init palabras --words words.csv --language es
+  sayso serve --campaign palabras/campaign.toml --lan
+  sayso export dataset
   sayso spot meeting.mp3
+  sayso teach examples/ --output mine.json && sayso spot meeting.mp3 --words mine.json
   sayso classify clips/ --json
   sayso eval top-one speech_commands_test_set --report report.html";
 
-#[derive(Args)]
-struct DataFolder {
-    /// The folder that holds the database and the clips
-    #[arg(long, env = "SAYSO_DATA", value_name = "DIR", default_value = "./sayso-data")]
-    data: PathBuf,
-}
-
 fn main() -> ExitCode {
+    // The reader turns these into an error that names the file.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("symphonia")) {
+            report(panic);
+        }
+    }));
     let result = match Command::parse() {
         Command::Serve(command) => command.run(),
         Command::Status(command) => command.run(),
+        Command::Init(command) => command.run(),
+        Command::Token(command) => command.run(),
+        Command::Invite(command) => command.run(),
+        Command::Import(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Withdraw(command) => command.run(),
+        Command::Consents(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Backup(command) => command.run(),
+        Command::Restore(command) => command.run(),
         Command::Spot(command) => command.run(),
         Command::Classify(command) => command.run(),
+        Command::Teach(command) => command.run(),
         Command::Eval(command) => command.run(),
     };
     match result {

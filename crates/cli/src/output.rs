@@ -29,6 +29,20 @@ pub fn progress(length: usize, unit: &'static str) -> ProgressBar {
     ProgressBar::new(length as u64).with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)
 }
 
+/// A progress bar for work that reports how much is done, and of how much.
+pub fn tracker(unit: &'static str) -> impl Fn(usize, usize) {
+    let bar = progress(0, unit);
+    move |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    }
+}
+
+/// "1 clip", "2 clips".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 pub fn percent(share: f64) -> String {
     format!("{:.2}%", share * 100.0)
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 use sayso_audio::SampleRate;
-use sayso_kws::{Model, Pace, Scorer};
+use sayso_kws::{Detection, Model, ModelError, Pace, Scorer, Spotter};
 
 use crate::{files, output};
 
@@ -24,9 +24,19 @@ pub struct ModelChoice {
 
 impl ModelChoice {
     pub fn load(&self) -> Result<Model> {
-        let Some(path) = &self.model else { return Ok(Model::load(SHIPPED, Pace::Bulk)?) };
-        let load = || anyhow::Ok(Model::load(&std::fs::read(path)?, Pace::Bulk)?);
-        load().with_context(|| path.display().to_string())
+        Ok(match self.file()? {
+            Some((model, _)) => model,
+            None => Model::load(SHIPPED, Pace::Bulk)?,
+        })
+    }
+
+    /// The model that was given, with its bytes.
+    pub fn file(&self) -> Result<Option<(Model, Vec<u8>)>> {
+        let load = |path: &Path| {
+            let bytes = files::read_up_to(std::fs::File::open(path)?, Model::LARGEST_FILE)?;
+            anyhow::Ok((Model::load(&bytes, Pace::Bulk)?, bytes))
+        };
+        self.model.as_deref().map(|path| load(path).with_context(|| path.display().to_string())).transpose()
     }
 
     pub fn name(&self) -> String {
@@ -55,17 +65,31 @@ fn score(text: &str) -> Result<f32> {
 
 /// Streams a file through the model, hands over its rows of scores as they come, and gives its length.
 pub fn score_file(model: &Model, path: &Path, mut take: impl FnMut(&[f32])) -> Result<Duration> {
-    let mut score = || {
-        let (mut reader, mut scorer, mut heard) = (files::open(path)?, Scorer::new(model)?, 0);
+    let mut scorer = Scorer::new(model)?;
+    let length = stream(path, |chunk| scorer.push(chunk, SampleRate::SPEECH).map(&mut take))?;
+    take(scorer.finish()?);
+    Ok(length)
+}
+
+/// Gives the words in a file, and its length.
+pub fn spot_file(spotter: &mut Spotter, path: &Path) -> Result<(Vec<Detection>, Duration)> {
+    let mut detections = Vec::new();
+    let length = stream(path, |chunk| spotter.push(chunk, SampleRate::SPEECH).map(|found| detections.extend(found)))?;
+    detections.extend(spotter.finish()?);
+    Ok((detections, length))
+}
+
+fn stream(path: &Path, mut take: impl FnMut(&[f32]) -> Result<(), ModelError>) -> Result<Duration> {
+    let mut stream = || {
+        let (mut reader, mut heard) = (files::open(path)?, 0);
         while let Some(chunk) = reader.next_chunk()? {
             heard += chunk.len() as u64;
-            take(scorer.push(chunk, SampleRate::SPEECH)?);
+            take(chunk)?;
         }
         ensure!(heard > 0, "the file holds no audio");
-        take(scorer.finish()?);
         Ok(SampleRate::SPEECH.duration_of(heard))
     };
-    score().with_context(|| path.display().to_string())
+    stream().with_context(|| path.display().to_string())
 }
 
 /// Prints each file's lines in order. A bad file is named with its cause, and the rest go on.

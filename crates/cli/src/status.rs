@@ -1,8 +1,8 @@
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
-use sayso_corpus::Corpus;
+use sayso_campaign::wire::office::Verdict;
 
-use crate::DataFolder;
+use crate::data::Data;
 use crate::output::{print, print_json, table};
 
 #[derive(Args)]
@@ -11,39 +11,38 @@ pub struct Status {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    folder: DataFolder,
+    data: Data,
 }
 
 impl Status {
     #[tokio::main(flavor = "current_thread")]
     pub async fn run(self) -> Result<()> {
-        let folder = &self.folder.data;
-        let status = if Corpus::exists_in(folder) {
-            let corpus = Corpus::open(folder).await.with_context(|| format!("cannot open {}", folder.display()))?;
-            let status = corpus.status().await?;
-            corpus.close().await;
-            status
-        } else {
-            eprintln!(
-                "{} holds no Sayso data; `sayso serve` collects it, and --data names another folder",
-                folder.display()
-            );
-            sayso_corpus::Status::default()
-        };
+        let mut status = sayso_corpus::Status::default();
+        match self.data.require() {
+            Ok(data) => {
+                let corpus = data.open().await?;
+                status = corpus.status().await?;
+                corpus.close().await;
+            }
+            Err(nothing_yet) => eprintln!("{nothing_yet}"),
+        }
         if self.json {
             return print_json(&status);
         }
+        let row = |name: &str, count: i64| vec![name.to_owned(), count.to_string()];
         let totals = [
-            ("speakers", status.speakers),
-            ("clips", status.clips),
-            ("seconds of audio", status.audio_ms / 1000),
-            ("volunteers who agreed", status.consented),
-            ("volunteers who withdrew", status.withdrawn),
+            row("speakers", status.speakers),
+            row("clips", status.clips),
+            row("seconds of audio", status.audio_ms / 1000),
+            row("volunteers who agreed", status.consented),
+            row("speakers who withdrew", status.withdrawn),
         ];
-        print(table(totals.map(|(name, count)| vec![name.into(), count.to_string()])))?;
-        if status.words.is_empty() {
+        print(table(totals))?;
+        if status.clips == 0 {
             return Ok(());
         }
-        print(format_args!("\n{}", table(status.words.into_iter().map(|(word, clips)| vec![word, clips.to_string()]))))
+        let verdicts = Verdict::ALL.map(|verdict| row(verdict.description(), status.verdicts.of(verdict).into()));
+        let words = status.words.iter().map(|(word, &clips)| row(word, clips));
+        print(format_args!("\n{}\n\n{}", table(verdicts), table(words)))
     }
 }

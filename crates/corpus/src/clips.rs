@@ -1,9 +1,16 @@
-use sayso_campaign::SpeakerId;
+//! Storing and removing clips, so that a row never lacks its audio.
+
 use sayso_campaign::wire::Capture;
-use sqlx::SqliteConnection;
+use sayso_campaign::{SpeakerId, is_label};
+use sqlx::AnyConnection;
 use uuid::Uuid;
 
-use crate::{Corpus, Error, Upload, Volunteer, now};
+use crate::quality::{self, Scope};
+use crate::storage::Key;
+use crate::{Corpus, Error, Upload, Volunteer, hash, now};
+
+/// Twice the longest round, which leaves room for redoing every take.
+const MOST_CLIPS_A_SESSION: i64 = 4000;
 
 pub struct NewClip {
     pub id: Uuid,
@@ -19,93 +26,162 @@ pub enum Stored {
     Already,
 }
 
+/// Whose a clip is, and how it came.
+pub(crate) struct Provenance<'a> {
+    pub speaker: &'a SpeakerId,
+    pub consent_version: &'a str,
+    pub origin: &'static str,
+}
+
 impl Corpus {
     /// Returns only when both the audio and its row are on disk. Sending a clip again changes nothing.
-    pub async fn store(&self, volunteer: &Volunteer, clip: &NewClip) -> Result<Stored, Error> {
-        let speaker = &volunteer.speaker;
-        if is_stored(&mut *self.database.acquire().await?, speaker, clip).await? {
-            return Ok(Stored::Already);
-        }
-        // The audio goes first: a crash then leaves a stray file, never a row without its audio.
-        self.storage.put(speaker, &clip.upload).await?;
-        match self.insert(volunteer, clip).await {
-            Ok((stored, replaced)) => self.release(speaker, replaced).await.map(|()| stored),
-            Err(error) => self.release(speaker, Some(clip.upload.hash.clone())).await.and(Err(error)),
-        }
+    pub async fn store(&self, volunteer: Volunteer, clip: NewClip) -> Result<Stored, Error> {
+        let corpus = self.clone();
+        // A task of its own, so that a browser which hangs up cannot stop it half way.
+        tokio::spawn(async move { corpus.store_here(&volunteer, &clip).await }).await?
     }
 
     /// Deletes the speaker's clip in that slot, if there is one.
     pub async fn clear_slot(&self, speaker: &SpeakerId, slot: Uuid) -> Result<(), Error> {
-        let removed = remove(&mut *self.database.acquire().await?, speaker, slot).await?;
-        self.release(speaker, removed).await
+        let mut transaction = self.database.write().await?;
+        let removed = remove(&mut transaction, speaker, slot).await?;
+        transaction.commit().await?;
+        self.release(removed.as_ref()).await
     }
 
-    /// Also gives the hash of the clip that was replaced.
-    async fn insert(&self, volunteer: &Volunteer, clip: &NewClip) -> Result<(Stored, Option<String>), Error> {
-        let mut transaction = self.database.begin().await?;
-        // Another request may have stored it, or withdrawn the speaker, while the audio was written.
-        if is_stored(&mut transaction, &volunteer.speaker, clip).await? {
-            return Ok((Stored::Already, None));
+    async fn store_here(&self, volunteer: &Volunteer, clip: &NewClip) -> Result<Stored, Error> {
+        if !is_label(&clip.word) {
+            return Err(Error::UnlistedWord(clip.word.clone()));
         }
-        let replaced = remove(&mut transaction, &volunteer.speaker, clip.slot).await?;
-        let inserted = sqlx::query(
-            "INSERT INTO clips (id, speaker, slot, word, hash, duration_ms, consent_version, capture, received_at)
-             SELECT $1, id, $3, $4, $5, $6, $7, $8, $9 FROM speakers WHERE id = $2 AND withdrawn_at IS NULL",
+        let key = clip.upload.key(Some(volunteer.speaker.as_str()));
+        // The audio goes first: a crash then leaves a stray file, never a row without its audio.
+        self.storage.put(&key, &clip.upload.bytes).await?;
+        match self.enter(volunteer, clip).await {
+            Ok((stored, replaced)) => {
+                self.secure(&key, &clip.upload.bytes).await?;
+                self.release(replaced.as_ref()).await.map(|()| stored)
+            }
+            // The audio is then left for `sayso check`: the commit may have happened unheard.
+            Err(error @ Error::Database(_)) => Err(error),
+            Err(error) => self.release(Some(&key)).await.and(Err(error)),
+        }
+    }
+
+    /// Also gives the audio of the clip that was replaced.
+    async fn enter(&self, volunteer: &Volunteer, clip: &NewClip) -> Result<(Stored, Option<Key>), Error> {
+        let (speaker, consent_version) = (&volunteer.speaker, &volunteer.consent_version);
+        let mut transaction = self.database.write().await?;
+        let (is_listed, earlier, is_same): (i64, i64, i64) = sqlx::query_as(
+            "SELECT (SELECT COUNT(*) FROM words WHERE label = $3), (SELECT COUNT(*) FROM clips WHERE id = $1),
+                    (SELECT COUNT(*) FROM clips WHERE id = $1 AND speaker = $2 AND word = $3 AND hash = $4)",
         )
         .bind(clip.id.to_string())
-        .bind(volunteer.speaker.as_str())
-        .bind(clip.slot.to_string())
+        .bind(speaker.as_str())
         .bind(&clip.word)
         .bind(&clip.upload.hash)
-        .bind(clip.upload.duration.as_millis() as i64)
-        .bind(&volunteer.consent_version)
-        .bind(serde_json::json!(clip.capture).to_string())
-        .bind(now())
-        .execute(&mut *transaction)
+        .fetch_one(&mut *transaction)
         .await?;
-        if inserted.rows_affected() == 0 {
-            return Err(Error::NoSession);
+        match (is_listed, earlier, is_same) {
+            (0, _, _) => return Err(Error::UnlistedWord(clip.word.clone())),
+            (_, _, 1) => return Ok((Stored::Already, None)),
+            (_, 1, _) => return Err(Error::Conflict),
+            _ => {}
         }
+        // The speaker may have withdrawn while the audio was written.
+        let uploads: Vec<i64> = sqlx::query_scalar(
+            "UPDATE consents SET uploads = uploads + 1 WHERE session_hash = $1
+             AND EXISTS (SELECT 1 FROM speakers WHERE id = speaker AND withdrawn_at IS NULL) RETURNING uploads",
+        )
+        .bind(&volunteer.session_hash)
+        .fetch_all(&mut *transaction)
+        .await?;
+        if *uploads.first().ok_or(Error::NoSession)? > MOST_CLIPS_A_SESSION {
+            return Err(Error::TooManyClips(MOST_CLIPS_A_SESSION));
+        }
+        let replaced = remove(&mut transaction, speaker, clip.slot).await?;
+        insert(&mut transaction, clip, Provenance { speaker, consent_version, origin: "page" }).await?;
+        quality::judge(&mut transaction, Scope::New).await?;
         transaction.commit().await?;
         Ok((Stored::Now, replaced))
     }
 
-    /// Deletes audio unless another of the speaker's clips has the same bytes.
-    async fn release(&self, speaker: &SpeakerId, hash: Option<String>) -> Result<(), Error> {
-        let Some(hash) = hash else { return Ok(()) };
-        let user = sqlx::query("SELECT 1 FROM clips WHERE speaker = $1 AND hash = $2")
+    /// For after the row is committed. Until then the audio had no row, so [`Self::release`] may have taken it.
+    pub(crate) async fn secure(&self, key: &Key, bytes: &[u8]) -> Result<(), Error> {
+        if self.storage.has(key).await? {
+            return Ok(());
+        }
+        self.storage.put(key, bytes).await?;
+        self.release(Some(key)).await
+    }
+
+    /// Deletes audio unless a row has it. No row can be added meanwhile.
+    pub(crate) async fn release(&self, key: Option<&Key>) -> Result<(), Error> {
+        let Some(key) = key else { return Ok(()) };
+        let mut transaction = self.database.write().await?;
+        if !is_in_use(&mut transaction, key).await? {
+            self.storage.delete(key).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// Checked against its hash. `None` if it has just been withdrawn or redone.
+    pub(crate) async fn audio(&self, key: &Key) -> Result<Option<Vec<u8>>, Error> {
+        match self.storage.get(key).await? {
+            None if is_in_use(&mut *self.database.readers.acquire().await?, key).await? => {
+                Err(Error::MissingAudio(key.path().into()))
+            }
+            Some(audio) if hash(&audio) != key.hash => Err(Error::DamagedAudio(key.path().into())),
+            audio => Ok(audio),
+        }
+    }
+}
+
+pub(crate) async fn is_in_use(database: &mut AnyConnection, key: &Key) -> Result<bool, Error> {
+    let query = match &key.speaker {
+        Some(speaker) => sqlx::query("SELECT 1 FROM clips WHERE speaker = $1 AND hash = $2").bind(speaker),
+        None => sqlx::query("SELECT 1 FROM noises WHERE hash = $1"),
+    };
+    Ok(query.bind(&key.hash).fetch_optional(database).await?.is_some())
+}
+
+/// Its verdict stays `new` until it is judged.
+pub(crate) async fn insert(database: &mut AnyConnection, clip: &NewClip, from: Provenance<'_>) -> Result<(), Error> {
+    sqlx::query(
+        "INSERT INTO clips (id, speaker, slot, word, consent_version, capture, received_at, origin,
+                            hash, extension, bytes, duration_ms, speech_ms, level, fingerprint, duplicate_of)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15,
+                 (SELECT COALESCE(duplicate_of, id) FROM clips WHERE fingerprint = $15 LIMIT 1))",
+    )
+    .bind(clip.id.to_string())
+    .bind(from.speaker.as_str())
+    .bind(clip.slot.to_string())
+    .bind(&clip.word)
+    .bind(from.consent_version)
+    .bind(serde_json::json!(clip.capture).to_string())
+    .bind(now())
+    .bind(from.origin)
+    .bind(&clip.upload.hash)
+    .bind(clip.upload.extension)
+    .bind(clip.upload.bytes.len() as i64)
+    .bind(clip.upload.duration.as_millis() as i64)
+    .bind(clip.upload.speech.as_millis() as i64)
+    .bind(f64::from(clip.upload.level))
+    .bind(&clip.upload.fingerprint)
+    .execute(database)
+    .await?;
+    Ok(())
+}
+
+async fn remove(database: &mut AnyConnection, speaker: &SpeakerId, slot: Uuid) -> Result<Option<Key>, Error> {
+    let removed: Vec<Key> =
+        sqlx::query_as("DELETE FROM clips WHERE speaker = $1 AND slot = $2 RETURNING speaker, hash, extension")
             .bind(speaker.as_str())
-            .bind(&hash)
-            .fetch_optional(&self.database)
+            .bind(slot.to_string())
+            .fetch_all(&mut *database)
             .await?;
-        if user.is_none() { self.storage.delete(speaker, &hash).await } else { Ok(()) }
+    for Key { hash, .. } in &removed {
+        let tombstone = sqlx::query("INSERT INTO tombstones (hash) VALUES ($1) ON CONFLICT DO NOTHING");
+        tombstone.bind(hash).execute(&mut *database).await?;
     }
-}
-
-/// Fails if the clip can never be stored.
-async fn is_stored(database: &mut SqliteConnection, speaker: &SpeakerId, clip: &NewClip) -> Result<bool, Error> {
-    sqlx::query("SELECT 1 FROM words WHERE label = $1")
-        .bind(&clip.word)
-        .fetch_optional(&mut *database)
-        .await?
-        .ok_or_else(|| Error::UnlistedWord(clip.word.clone()))?;
-    let earlier: Option<(String, String, String)> =
-        sqlx::query_as("SELECT speaker, word, hash FROM clips WHERE id = $1")
-            .bind(clip.id.to_string())
-            .fetch_optional(database)
-            .await?;
-    match earlier {
-        None => Ok(false),
-        Some((by, word, hash)) if by == speaker.as_str() && word == clip.word && hash == clip.upload.hash => Ok(true),
-        Some(_) => Err(Error::Conflict),
-    }
-}
-
-async fn remove(database: &mut SqliteConnection, speaker: &SpeakerId, slot: Uuid) -> Result<Option<String>, Error> {
-    let removed: Vec<String> = sqlx::query_scalar("DELETE FROM clips WHERE speaker = $1 AND slot = $2 RETURNING hash")
-        .bind(speaker.as_str())
-        .bind(slot.to_string())
-        .fetch_all(database)
-        .await?;
     Ok(removed.into_iter().next())
 }

@@ -1,13 +1,24 @@
 use std::time::Duration;
 
-use rand::RngExt;
+use futures::TryStreamExt;
 use sayso_campaign::wire::Session;
 use sayso_campaign::{Receipt, SpeakerId};
-use sqlx::SqliteConnection;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use sqlx::AnyConnection;
 
-use crate::{Corpus, Error, hash, now};
+use crate::export::as_text;
+use crate::{Corpus, Error, hash, now, random_hex, timestamp};
 
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+/// Who is agreeing.
+pub enum Applicant {
+    New,
+    Returning(Receipt),
+    /// With the token of their link.
+    Invited(String),
+}
 
 /// What a volunteer gets for agreeing.
 pub struct Admission {
@@ -22,21 +33,38 @@ pub struct Volunteer {
     #[sqlx(try_from = "String")]
     pub speaker: SpeakerId,
     pub consent_version: String,
+    pub(crate) session_hash: String,
     #[sqlx(skip)]
     pub csrf: String,
 }
 
+/// One "I agree", as an ethics board wants it.
+#[derive(Serialize)]
+pub struct ConsentRecord {
+    speaker: String,
+    agreed_at: String,
+    withdrawn_at: Option<String>,
+    consent_version: String,
+    licence: String,
+    consent: String,
+}
+
 impl Corpus {
-    /// Records that these terms were agreed to. With a receipt, it is by that earlier speaker.
-    pub async fn admit(&self, consent_version: &str, receipt: Option<Receipt>) -> Result<Admission, Error> {
-        let token = hex::encode(rand::rng().random::<[u8; 32]>());
-        let mut transaction = self.database.begin().await?;
-        let (speaker, receipt) = match receipt {
-            Some(receipt) => match holder_of(&mut transaction, &receipt).await? {
-                Holder { speaker, withdrawn_at: None } => (speaker, receipt),
-                _ => return Err(Error::UnknownReceipt),
+    /// Records that these terms were agreed to.
+    pub async fn admit(&self, consent_version: &str, applicant: Applicant) -> Result<Admission, Error> {
+        let token = random_hex::<32>();
+        let mut transaction = self.database.write().await?;
+        let (speaker, receipt) = match applicant {
+            Applicant::New => {
+                let receipt = Receipt::from_secret(rand::random());
+                (new_speaker(&mut transaction, &receipt).await?, receipt)
+            }
+            Applicant::Returning(receipt) => match holder_of(&mut transaction, &receipt).await? {
+                Holder { withdrawn_at: Some(_), .. } => return Err(Error::UnknownReceipt),
+                Holder { revoked_at: Some(_), .. } => return Err(Error::NotInvited),
+                Holder { speaker, .. } => (speaker, receipt),
             },
-            None => new_speaker(&mut transaction).await?,
+            Applicant::Invited(invitation) => invited(&mut transaction, &invitation).await?,
         };
         sqlx::query("INSERT INTO consents (session_hash, speaker, version, agreed_at) VALUES ($1, $2, $3, $4)")
             .bind(hash(&token))
@@ -50,21 +78,38 @@ impl Corpus {
     }
 
     /// One who has not withdrawn.
-    pub async fn has_speaker(&self, id: &str) -> Result<bool, Error> {
-        let query = sqlx::query("SELECT 1 FROM speakers WHERE id = $1 AND withdrawn_at IS NULL").bind(id);
-        Ok(query.fetch_optional(&self.database).await?.is_some())
+    pub async fn has_speaker(&self, speaker: &SpeakerId) -> Result<bool, Error> {
+        let query = sqlx::query("SELECT 1 FROM speakers WHERE id = $1 AND withdrawn_at IS NULL");
+        Ok(query.bind(speaker.as_str()).fetch_optional(&self.database.readers).await?.is_some())
     }
 
     pub async fn volunteer(&self, token: &str) -> Result<Volunteer, Error> {
         let volunteer: Option<Volunteer> = sqlx::query_as(
-            "SELECT speaker, version AS consent_version FROM consents JOIN speakers ON speakers.id = speaker
-             WHERE session_hash = $1 AND agreed_at > $2 AND withdrawn_at IS NULL",
+            "SELECT consents.speaker, version AS consent_version, session_hash
+             FROM consents JOIN speakers ON speakers.id = consents.speaker LEFT JOIN links ON links.speaker = speakers.id
+             WHERE session_hash = $1 AND agreed_at > $2 AND withdrawn_at IS NULL AND revoked_at IS NULL",
         )
         .bind(hash(token))
         .bind(now() - SESSION_LIFETIME.as_secs() as i64)
-        .fetch_optional(&self.database)
+        .fetch_optional(&self.database.readers)
         .await?;
         Ok(Volunteer { csrf: csrf_for(token), ..volunteer.ok_or(Error::NoSession)? })
+    }
+
+    /// Oldest first.
+    pub async fn each_consent(&self, mut visit: impl FnMut(ConsentRecord) -> std::io::Result<()>) -> Result<(), Error> {
+        let mut rows = sqlx::query_as::<_, (String, i64, Option<i64>, String, String, String)>(
+            "SELECT speaker, agreed_at, withdrawn_at, terms.version, licence, consent
+             FROM consents JOIN speakers ON speakers.id = speaker JOIN terms ON terms.version = consents.version
+             ORDER BY agreed_at, speaker",
+        )
+        .fetch(&self.database.readers);
+        while let Some((speaker, agreed, withdrawn, consent_version, licence, consent)) = rows.try_next().await? {
+            let (agreed_at, withdrawn_at) = (timestamp(agreed), withdrawn.map(timestamp));
+            let (licence, consent) = (as_text(&licence), as_text(&consent));
+            visit(ConsentRecord { speaker, agreed_at, withdrawn_at, consent_version, licence, consent })?;
+        }
+        Ok(())
     }
 }
 
@@ -78,27 +123,52 @@ pub(crate) struct Holder {
     #[sqlx(try_from = "String")]
     pub speaker: SpeakerId,
     withdrawn_at: Option<i64>,
+    /// Of their invitation.
+    revoked_at: Option<i64>,
 }
 
-pub(crate) async fn holder_of(database: &mut SqliteConnection, receipt: &Receipt) -> Result<Holder, Error> {
-    sqlx::query_as("SELECT id AS speaker, withdrawn_at FROM speakers WHERE receipt_hash = $1")
-        .bind(hash(receipt.to_string()))
-        .fetch_optional(database)
-        .await?
-        .ok_or(Error::UnknownReceipt)
+pub(crate) async fn holder_of(database: &mut AnyConnection, receipt: &Receipt) -> Result<Holder, Error> {
+    sqlx::query_as(
+        "SELECT speakers.id AS speaker, withdrawn_at, revoked_at
+         FROM speakers LEFT JOIN links ON links.speaker = speakers.id WHERE receipt_hash = $1",
+    )
+    .bind(hash(receipt.to_string()))
+    .fetch_optional(database)
+    .await?
+    .ok_or(Error::UnknownReceipt)
+}
+
+async fn invited(database: &mut AnyConnection, token: &str) -> Result<(SpeakerId, Receipt), Error> {
+    let speaker: Option<String> = sqlx::query_scalar(
+        "SELECT speaker FROM links WHERE token_hash = $1 AND role = 'invitation' AND revoked_at IS NULL",
+    )
+    .bind(hash(token))
+    .fetch_optional(&mut *database)
+    .await?
+    .ok_or(Error::NotInvited)?;
+    // Only its hash is stored, and every device that opens the link has to show the same receipt.
+    let receipt = Receipt::from_secret(*Sha256::digest(format!("receipt:{token}")).first_chunk().expect("32 bytes"));
+    if speaker.is_some() {
+        return Ok((holder_of(database, &receipt).await?.speaker, receipt));
+    }
+    let speaker = new_speaker(database, &receipt).await?;
+    let claim = sqlx::query("UPDATE links SET speaker = $2 WHERE token_hash = $1");
+    claim.bind(hash(token)).bind(speaker.as_str()).execute(database).await?;
+    Ok((speaker, receipt))
 }
 
 /// Among 32-bit ids a clash is likely by 80,000 speakers, so it draws until one is free.
-async fn new_speaker(database: &mut SqliteConnection) -> Result<(SpeakerId, Receipt), Error> {
+async fn new_speaker(database: &mut AnyConnection, receipt: &Receipt) -> Result<SpeakerId, Error> {
     loop {
-        let (speaker, receipt) = (SpeakerId::from(rand::random::<u32>()), Receipt::random(&mut rand::rng()));
-        let inserted = sqlx::query("INSERT INTO speakers (id, receipt_hash) VALUES ($1, $2) ON CONFLICT DO NOTHING")
-            .bind(speaker.as_str())
-            .bind(hash(receipt.to_string()))
-            .execute(&mut *database)
-            .await?;
+        let speaker = SpeakerId::from(rand::random::<u32>());
+        let inserted =
+            sqlx::query("INSERT INTO speakers (id, receipt_hash) VALUES ($1, $2) ON CONFLICT (id) DO NOTHING")
+                .bind(speaker.as_str())
+                .bind(hash(receipt.to_string()))
+                .execute(&mut *database)
+                .await?;
         if inserted.rows_affected() == 1 {
-            return Ok((speaker, receipt));
+            return Ok(speaker);
         }
     }
 }

@@ -1,19 +1,45 @@
+use std::path::PathBuf;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("there is no session, or it has ended; agree to the terms first")]
     NoSession,
     #[error("no volunteer has this receipt; check it for typing mistakes")]
     UnknownReceipt,
+    #[error("this needs an invitation that is still valid; ask the organiser for a link")]
+    NotInvited,
+    #[error("this needs a link that is still valid; `sayso token` makes one")]
+    NotSignedIn,
+    #[error("there is no such {0}")]
+    NotFound(&'static str),
     #[error("{0:?} is not one of this campaign's words")]
     UnlistedWord(String),
     #[error("{word:?} would share a folder with {earlier:?}, which this data has; keep that label and change `prompt`")]
     SharedFolder { word: String, earlier: String },
     #[error("a different clip already has this id")]
     Conflict,
+    #[error("another reviewer has this clip now, or it no longer needs a review")]
+    NotHeld,
+    #[error("this session has sent its limit of {0} clips")]
+    TooManyClips(i64),
     #[error("the body is not Ogg Opus audio")]
     NotOggOpus,
-    #[error("the clip is too short to hold a word")]
-    TooShort,
+    #[error("the audio is too short: it lasts under {0} seconds")]
+    TooShort(f32),
+    #[error("the audio of a clip is missing from the store ({0}); `sayso check` finds all such")]
+    MissingAudio(String),
+    #[error("the audio of a clip is damaged ({0}); `sayso check` finds all such")]
+    DamagedAudio(String),
+    #[error("{0} is in the way, and Sayso did not write it; move it, or export into another folder")]
+    InTheWay(PathBuf),
+    #[error("{0} belongs to another campaign's data; choose another place")]
+    OtherCorpus(String),
+    #[error("the stored campaign cannot be read: {0}; give it again with --campaign")]
+    StoredCampaign(#[from] sayso_campaign::CampaignError),
+    #[error("the database's URL must start with postgres:// or sqlite:")]
+    DatabaseUrl,
+    #[error("the store's URL must be like s3://bucket/prefix, gs://bucket/prefix or file:///folder")]
+    StoreUrl,
     #[error(transparent)]
     Audio(#[from] sayso_audio::Error),
     #[error(transparent)]
@@ -24,4 +50,10 @@ pub enum Error {
     Storage(#[from] object_store::Error),
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::Io(error.into())
+    }
 }

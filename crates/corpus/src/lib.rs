@@ -1,85 +1,96 @@
-//! What a campaign has collected: who agreed to what, and their clips.
+//! What a campaign has collected, and the way from there to a dataset.
 //!
 //! Facts go in a database and audio in an object store. This crate knows no HTTP.
 
+mod browse;
+mod campaigns;
+mod check;
 mod clips;
 mod consent;
+mod copy;
+mod database;
 mod error;
+pub mod export;
+pub mod import;
+mod links;
+mod noise;
+mod overview;
+mod quality;
+mod review;
 mod status;
 mod storage;
 mod upload;
 mod withdrawal;
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use sayso_campaign::{Campaign, caseless};
+use rustls::crypto::CryptoProvider;
 use sha2::{Digest, Sha256};
-use sqlx::SqlitePool;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
+pub use campaigns::Setup;
+pub use check::Findings;
 pub use clips::{NewClip, Stored};
-pub use consent::{Admission, SESSION_LIFETIME, Volunteer};
+pub use consent::{Admission, Applicant, ConsentRecord, SESSION_LIFETIME, Volunteer};
+pub use copy::Copied;
+use database::Database;
 pub use error::Error;
+pub use links::Bearer;
+pub use noise::LARGEST_NOISE;
 pub use status::Status;
 use storage::Storage;
 pub use upload::Upload;
+pub use withdrawal::EarlierExport;
 
 const DATABASE: &str = "sayso.db";
+/// Clips that are being read, decoded or written at one time. Most of them wait for a disk or a network.
+const AT_ONCE: usize = 32;
+
+/// Where a corpus is kept. Whichever has no URL is in the folder.
+#[derive(Clone, Default)]
+pub struct Place {
+    pub folder: PathBuf,
+    pub database: Option<String>,
+    pub store: Option<String>,
+}
+
+impl Place {
+    pub fn folder(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), ..Self::default() }
+    }
+
+    /// Whether opening it would find something, rather than make it.
+    pub fn exists(&self) -> bool {
+        self.database.is_some() || self.folder.join(DATABASE).exists()
+    }
+}
 
 #[derive(Clone)]
 pub struct Corpus {
-    database: SqlitePool,
+    database: Database,
     storage: Storage,
 }
 
 impl Corpus {
-    pub fn exists_in(folder: &Path) -> bool {
-        folder.join(DATABASE).exists()
+    /// Makes it if need be, and brings an older one up to date.
+    pub async fn open(place: &Place) -> Result<Self, Error> {
+        cryptography();
+        let storage = match &place.store {
+            Some(url) => Storage::at(url)?,
+            None => Storage::local(&place.folder)?,
+        };
+        let database = match &place.database {
+            Some(url) => Database::at(url).await?,
+            None => Database::local(&private_folder(&place.folder)?.join(DATABASE)).await?,
+        };
+        Ok(Self { database, storage })
     }
 
-    /// Makes the folder if need be, and brings an older one up to date.
-    pub async fn open(folder: &Path) -> Result<Self, Error> {
-        let mut builder = std::fs::DirBuilder::new();
-        // Voices are personal data, so the machine's other users are kept out.
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder)?;
-
-        let options = SqliteConnectOptions::new()
-            .filename(folder.join(DATABASE))
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            // An acknowledged upload has to survive a power cut.
-            .synchronous(SqliteSynchronous::Full);
-        // SQLite has one writer at a time; queueing here is fairer than its busy loop.
-        let database = SqlitePoolOptions::new().max_connections(1).connect_with(options).await?;
-        sqlx::migrate!().run(&database).await?;
-        Ok(Self { database, storage: Storage::local(folder)? })
-    }
-
-    /// Records the campaign's words and terms. Those of earlier campaigns stay.
-    pub async fn adopt(&self, campaign: &Campaign) -> Result<(), Error> {
-        let mut transaction = self.database.begin().await?;
-        let earlier: Vec<String> = sqlx::query_scalar("SELECT label FROM words").fetch_all(&mut *transaction).await?;
-        let folders: HashMap<_, _> = earlier.into_iter().map(|label| (caseless(&label), label)).collect();
-        for word in &campaign.words {
-            if let Some(earlier) = folders.get(&caseless(&word.label)).filter(|&earlier| *earlier != word.label) {
-                return Err(Error::SharedFolder { word: word.label.clone(), earlier: earlier.clone() });
-            }
-            sqlx::query("INSERT INTO words (label) VALUES ($1) ON CONFLICT DO NOTHING")
-                .bind(&word.label)
-                .execute(&mut *transaction)
-                .await?;
-        }
-        sqlx::query("INSERT INTO terms (version, consent, licence) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING")
-            .bind(&campaign.consent_version)
-            .bind(&campaign.consent)
-            .bind(&campaign.licence)
-            .execute(&mut *transaction)
-            .await?;
-        Ok(transaction.commit().await?)
+    /// Fails unless the database and the store both answer.
+    pub async fn ping(&self) -> Result<(), Error> {
+        sqlx::query("SELECT 1 FROM campaign").fetch_optional(&self.database.readers).await?;
+        self.storage.ping().await
     }
 
     pub async fn close(&self) {
@@ -87,10 +98,36 @@ impl Corpus {
     }
 }
 
+/// What all of the program's TLS uses. Asking for it also makes it the default, which the store's client needs.
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, but aws-lc would add minutes to each build")]
+pub fn cryptography() -> Arc<CryptoProvider> {
+    _ = rustls::crypto::ring::default_provider().install_default();
+    CryptoProvider::get_default().expect("one has been installed").clone()
+}
+
+/// Voices are personal data, so the machine's other users are kept out of a new folder.
+pub fn private_folder(folder: &std::path::Path) -> std::io::Result<PathBuf> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)?;
+    folder.canonicalize()
+}
+
 fn hash(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
+fn random_hex<const BYTES: usize>() -> String {
+    hex::encode(rand::random::<[u8; BYTES]>())
+}
+
 fn now() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as i64
+}
+
+/// As in `2027-01-02T13:00:00Z`.
+fn timestamp(seconds: i64) -> String {
+    let time = chrono::DateTime::from_timestamp(seconds, 0).unwrap_or_default();
+    time.to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
 }

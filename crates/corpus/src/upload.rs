@@ -1,38 +1,114 @@
+//! Layers 2 and 3 of the paper's quality control, and the measurements that layers 1 and 4 go by.
+
 use std::io::Cursor;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use sayso_audio::{Reader, SampleRate};
+use sayso_audio::{Reader, SampleRate, Sound, level, loudest, pcm, speech, wav};
 use sayso_campaign::Timings;
+use tokio::sync::Semaphore;
 
+use crate::storage::Key;
 use crate::{Error, hash};
 
-const SHORTEST: Duration = Duration::from_millis(200);
+/// A page never sends less.
+const SHORTEST_TAKE: Duration = Duration::from_millis(200);
+const SECOND: usize = SampleRate::SPEECH.samples_in(Duration::from_secs(1));
 
-/// Bytes that are known to decode, from start to end, into a clip of a sensible length.
+/// More decoders than cores would only hold more memory.
+static CORES: LazyLock<Semaphore> =
+    LazyLock::new(|| Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from) + 1));
+
+/// Bytes that are known to decode from start to end.
 pub struct Upload {
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) bytes: Arc<[u8]>,
     pub(crate) hash: String,
+    pub(crate) extension: &'static str,
     pub(crate) duration: Duration,
+    pub(crate) speech: Duration,
+    /// The mean |x| of the loudest second.
+    pub(crate) level: f32,
+    /// A hash of that second's samples: the same in any container, and for our own export of it.
+    pub(crate) fingerprint: String,
 }
 
 impl Upload {
-    pub async fn decode(bytes: Vec<u8>) -> Result<Self, Error> {
-        let decoding = tokio::task::spawn_blocking(|| Self::decode_here(bytes));
-        decoding.await.unwrap_or(Err(sayso_audio::Error::Damaged("it crashed the decoder").into()))
+    /// What a volunteer's page sends.
+    pub async fn take(bytes: Arc<[u8]>) -> Result<Self, Error> {
+        // Strangers' bytes reach no other format's parser.
+        if !bytes.starts_with(b"OggS") || bytes.get(28..36) != Some(b"OpusHead") {
+            return Err(Error::NotOggOpus);
+        }
+        on_a_core(|| {
+            let reader = open(&bytes)?;
+            if !reader.is_ogg_opus() {
+                return Err(Error::NotOggOpus);
+            }
+            Self::measure(reader, bytes, SHORTEST_TAKE, Timings::LONGEST_TAKE)
+        })
+        .await
     }
 
-    fn decode_here(bytes: Vec<u8>) -> Result<Self, Error> {
-        // Strangers' bytes reach no other format's parser.
-        if !bytes.starts_with(b"OggS") {
-            return Err(Error::NotOggOpus);
-        }
-        let reader = Reader::open(Cursor::new(bytes.clone()), SampleRate::SPEECH)?;
-        if !reader.is_ogg_opus() {
-            return Err(Error::NotOggOpus);
-        }
-        match reader.read_all(Timings::LONGEST_CLIP)?.duration() {
-            duration if duration < SHORTEST => Err(Error::TooShort),
-            duration => Ok(Self { hash: hash(&bytes), bytes, duration }),
-        }
+    /// In any format that Sayso reads.
+    pub(crate) async fn file(bytes: Arc<[u8]>, shortest: Duration, longest: Duration) -> Result<Self, Error> {
+        on_a_core(move || Self::measure(open(&bytes)?, bytes, shortest, longest)).await
     }
+
+    pub(crate) fn key(&self, speaker: Option<&str>) -> Key {
+        Key { speaker: speaker.map(Into::into), hash: self.hash.clone(), extension: self.extension.into() }
+    }
+
+    fn measure(reader: Reader, bytes: Arc<[u8]>, shortest: Duration, longest: Duration) -> Result<Self, Error> {
+        let extension = reader.extension();
+        let sound = as_pcm(reader, longest)?;
+        if sound.duration() < shortest {
+            return Err(Error::TooShort(shortest.as_secs_f32()));
+        }
+        let second = &sound.samples[loudest(&sound.samples, SECOND)];
+        let unpadded = &second[..second.iter().rposition(|&sample| sample != 0.0).map_or(0, |last| last + 1)];
+        Ok(Self {
+            hash: hash(&bytes),
+            bytes,
+            extension,
+            duration: sound.duration(),
+            speech: speech::length(&sound),
+            level: level::mean(second),
+            fingerprint: hash(unpadded.iter().flat_map(|&x| pcm::encode(x).to_le_bytes()).collect::<Vec<_>>()),
+        })
+    }
+}
+
+/// The loudest stretch of exactly that length, as a WAV file: what reviewers hear and datasets hold.
+pub(crate) async fn clip_wav(upload: Vec<u8>, length: Duration) -> Result<Vec<u8>, Error> {
+    on_a_core(move || {
+        let samples = as_pcm(open(&upload.into())?, Duration::MAX)?.samples;
+        let length = SampleRate::SPEECH.samples_in(length);
+        let mut clip = samples[loudest(&samples, length)].to_vec();
+        clip.resize(length, 0.0);
+        Ok(wav::encode(&clip))
+    })
+    .await
+}
+
+pub(crate) async fn samples_of(upload: Vec<u8>) -> Result<Vec<f32>, Error> {
+    on_a_core(|| Ok(as_pcm(open(&upload.into())?, Duration::MAX)?.samples)).await
+}
+
+fn open(bytes: &Arc<[u8]>) -> Result<Reader, Error> {
+    Ok(Reader::open(Cursor::new(bytes.clone()), SampleRate::SPEECH)?)
+}
+
+fn as_pcm(reader: Reader, longest: Duration) -> Result<Sound, Error> {
+    let mut sound = reader.read_all(longest)?;
+    sound.samples.iter_mut().for_each(|sample| *sample = pcm::rounded(*sample));
+    Ok(sound)
+}
+
+async fn on_a_core<T: Send + 'static>(work: impl FnOnce() -> Result<T, Error> + Send + 'static) -> Result<T, Error> {
+    let core = CORES.acquire().await;
+    let working = tokio::task::spawn_blocking(move || {
+        let _core = core;
+        work()
+    });
+    working.await?
 }

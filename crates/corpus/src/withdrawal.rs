@@ -1,29 +1,71 @@
-use sayso_campaign::Receipt;
+use sayso_campaign::{Receipt, SpeakerId};
+use serde::Serialize;
 
 use crate::consent::holder_of;
-use crate::{Corpus, Error, now};
+use crate::{Corpus, Error, now, timestamp};
+
+/// A copy that a withdrawal cannot reach.
+#[derive(Debug, Serialize)]
+pub struct EarlierExport {
+    pub exported_at: String,
+    pub destination: String,
+    pub clips: i64,
+}
 
 impl Corpus {
-    /// Deletes the holder's clips and ends their sessions. Gives how many clips
+    pub async fn speaker_with(&self, receipt: &Receipt) -> Result<SpeakerId, Error> {
+        Ok(holder_of(&mut *self.database.readers.acquire().await?, receipt).await?.speaker)
+    }
+
+    pub async fn clips_of(&self, speaker: &SpeakerId) -> Result<u32, Error> {
+        let query =
+            sqlx::query_scalar("SELECT (SELECT COUNT(*) FROM clips WHERE speaker = $1) FROM speakers WHERE id = $1");
+        let clips: Option<i64> = query.bind(speaker.as_str()).fetch_optional(&self.database.readers).await?;
+        Ok(clips.ok_or(Error::NotFound("speaker"))? as u32)
+    }
+
+    /// Deletes the speaker's clips, ends their sessions and their invitation, and gives how many clips
     /// there were. If it fails half way, doing it again finishes the job.
-    pub async fn withdraw(&self, receipt: &Receipt) -> Result<u32, Error> {
-        let mut transaction = self.database.begin().await?;
-        let speaker = holder_of(&mut transaction, receipt).await?.speaker;
-        sqlx::query("UPDATE speakers SET withdrawn_at = $2 WHERE id = $1 AND withdrawn_at IS NULL")
-            .bind(speaker.as_str())
-            .bind(now())
-            .execute(&mut *transaction)
-            .await?;
-        sqlx::query("INSERT INTO tombstones (hash) SELECT hash FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING")
-            .bind(speaker.as_str())
-            .execute(&mut *transaction)
-            .await?;
-        let deleted = sqlx::query("DELETE FROM clips WHERE speaker = $1")
-            .bind(speaker.as_str())
-            .execute(&mut *transaction)
-            .await?;
+    pub async fn withdraw(&self, speaker: &SpeakerId) -> Result<u32, Error> {
+        let (corpus, speaker) = (self.clone(), speaker.to_string());
+        // A task of its own, so that a browser which hangs up cannot leave the audio behind.
+        tokio::spawn(async move { corpus.withdraw_here(&speaker, now()).await }).await?
+    }
+
+    pub(crate) async fn withdraw_here(&self, speaker: &str, when: i64) -> Result<u32, Error> {
+        let mut transaction = self.database.write().await?;
+        let mark = sqlx::query("UPDATE speakers SET withdrawn_at = COALESCE(withdrawn_at, $2) WHERE id = $1");
+        if mark.bind(speaker).bind(when).execute(&mut *transaction).await?.rows_affected() == 0 {
+            return Err(Error::NotFound("speaker"));
+        }
+        // The name goes too: it is all that ties the id to a person.
+        let revoke =
+            sqlx::query("UPDATE links SET revoked_at = COALESCE(revoked_at, $2), name = '' WHERE speaker = $1");
+        revoke.bind(speaker).bind(when).execute(&mut *transaction).await?;
+        for statement in [
+            "INSERT INTO tombstones (hash) SELECT hash FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
+            "INSERT INTO tombstones (hash) SELECT fingerprint FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
+            "DELETE FROM numbers WHERE speaker = $1",
+        ] {
+            sqlx::query(statement).bind(speaker).execute(&mut *transaction).await?;
+        }
+        let deleted =
+            sqlx::query("DELETE FROM clips WHERE speaker = $1").bind(speaker).execute(&mut *transaction).await?;
         transaction.commit().await?;
-        self.storage.delete_all_of(&speaker).await?;
+        self.storage.delete_all_of(speaker).await?;
         Ok(deleted.rows_affected() as u32)
+    }
+
+    /// Those that held any of the speaker's clips, oldest first.
+    pub async fn exports_with(&self, speaker: &SpeakerId) -> Result<Vec<EarlierExport>, Error> {
+        let rows: Vec<(i64, String, i64)> = sqlx::query_as(
+            "SELECT exported_at, destination, clips FROM exported JOIN exports ON id = export
+             WHERE speaker = $1 ORDER BY exported_at",
+        )
+        .bind(speaker.as_str())
+        .fetch_all(&self.database.readers)
+        .await?;
+        let export = |(time, destination, clips)| EarlierExport { exported_at: timestamp(time), destination, clips };
+        Ok(rows.into_iter().map(export).collect())
     }
 }

@@ -43,7 +43,12 @@ impl Detector {
         self.held = None;
     }
 
-    fn step(&mut self, scores: &[f32]) -> Option<Detection> {
+    #[cfg(feature = "model")]
+    pub(crate) fn now(&self) -> Duration {
+        self.now
+    }
+
+    pub(crate) fn step(&mut self, scores: &[f32]) -> Option<Detection> {
         self.now += STEP;
         // A one-step spike is not a word.
         let smoothed = |class: usize| (scores[class] + self.previous[class]) / 2.0;

@@ -15,7 +15,11 @@ mod model;
 mod paper_detector;
 mod pool;
 #[cfg(feature = "model")]
+mod scorer;
+#[cfg(feature = "model")]
 mod spotter;
+#[cfg(feature = "model")]
+pub mod taught;
 
 pub use classes::{Classes, Guess, SILENCE, UNKNOWN};
 pub use detector::{Detection, Detector, STEP};
@@ -25,4 +29,6 @@ pub use model::{Model, ModelError, Pace};
 pub use paper_detector::PaperDetector;
 pub use pool::Pool;
 #[cfg(feature = "model")]
-pub use spotter::{Scorer, Spotter};
+pub use scorer::Scorer;
+#[cfg(feature = "model")]
+pub use spotter::Spotter;

@@ -1,96 +1,77 @@
+use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_audio::{Resampler, SampleRate};
+use sayso_audio::SampleRate;
 
-use crate::model::Run;
-use crate::{Detection, Detector, Frame, FrontEnd, Model, ModelError};
+use crate::taught::{Matcher, Vocabulary};
+use crate::{Classes, Detection, Detector, Model, ModelError, Scorer};
 
-/// The model names a word only after it has heard the pause that follows, so a recording is
-/// given one.
-const TAIL: Duration = Duration::from_millis(440);
+/// A built-in word that fires this soon after a taught one is the same sound.
+const SAME_WORD: Duration = Duration::from_millis(400);
 
-/// Turns a stream of samples into a row of scores, one for each class, every [`STEP`](crate::STEP).
-pub struct Scorer {
-    resampler: Option<Resampler>,
-    front_end: FrontEnd,
-    run: Run,
-    samples: Vec<f32>,
-    fresh: Vec<Frame>,
-    waiting: Vec<Frame>,
-    scores: Vec<f32>,
-}
-
-impl Scorer {
-    pub fn new(model: &Model) -> Result<Self, ModelError> {
-        Ok(Self {
-            resampler: None,
-            front_end: FrontEnd::new(),
-            run: Run::new(model)?,
-            samples: Vec::new(),
-            fresh: Vec::new(),
-            waiting: Vec::new(),
-            scores: Vec::new(),
-        })
-    }
-
-    /// Gives the rows that `samples` complete. The rate may change from one call to the next.
-    pub fn push(&mut self, samples: &[f32], rate: SampleRate) -> Result<&[f32], ModelError> {
-        if let Some(outdated) = self.resampler.take_if(|resampler| resampler.input_rate() != rate) {
-            outdated.finish(&mut self.samples);
-        }
-        let resampler = self.resampler.get_or_insert_with(|| Resampler::new(rate, SampleRate::SPEECH));
-        resampler.push(samples, &mut self.samples);
-        self.analyse();
-        self.run.advance(&mut self.waiting, &mut self.scores)?;
-        Ok(&self.scores)
-    }
-
-    /// Ends the stream, gives its last rows, and is then as new.
-    pub fn finish(&mut self) -> Result<&[f32], ModelError> {
-        if let Some(resampler) = self.resampler.take() {
-            resampler.finish(&mut self.samples);
-        }
-        self.samples.resize(self.samples.len() + SampleRate::SPEECH.samples_in(TAIL), 0.0);
-        self.analyse();
-        self.run.finish(&mut self.waiting, &mut self.scores)?;
-        self.front_end.reset();
-        self.run.reset();
-        Ok(&self.scores)
-    }
-
-    /// The frames that the last call made, for drawing a spectrogram.
-    pub fn fresh_frames(&self) -> &[Frame] {
-        &self.fresh
-    }
-
-    fn analyse(&mut self) {
-        self.fresh.clear();
-        self.scores.clear();
-        self.front_end.push(&self.samples, &mut self.fresh);
-        self.samples.clear();
-        self.waiting.extend_from_slice(&self.fresh);
-    }
-}
-
-/// Turns a stream of samples into the commands that were said.
+/// Turns a stream of samples into the words that were said: the model's commands, and any that were taught.
 pub struct Spotter {
     pub scorer: Scorer,
     pub detector: Detector,
+    classes: Classes,
+    default_threshold: f32,
+    matcher: Matcher,
+    last_taught: Option<Duration>,
 }
 
 impl Spotter {
     pub fn new(model: &Model) -> Result<Self, ModelError> {
-        Ok(Self { scorer: Scorer::new(model)?, detector: Detector::new(model.classes(), model.threshold()) })
+        Ok(Self {
+            scorer: Scorer::new(model)?,
+            detector: Detector::new(model.classes(), model.threshold()),
+            classes: model.classes().clone(),
+            default_threshold: model.threshold(),
+            matcher: Matcher::new(Arc::default(), model.threshold()),
+            last_taught: None,
+        })
+    }
+
+    /// In place of the words that it was taught before. Their classes follow the model's own.
+    pub fn teach(&mut self, vocabulary: Arc<Vocabulary>) {
+        self.matcher = Matcher::new(vocabulary, self.default_threshold);
+    }
+
+    pub fn word(&self, class: usize) -> &str {
+        let mut words = self.classes.labels().iter().map(String::as_str).chain(self.matcher.vocabulary.words());
+        words.nth(class).unwrap_or_default()
+    }
+
+    pub fn is_taught(&self, class: usize) -> bool {
+        class >= self.classes.labels().len()
     }
 
     pub fn push(&mut self, samples: &[f32], rate: SampleRate) -> Result<Vec<Detection>, ModelError> {
-        Ok(self.detector.push(self.scorer.push(samples, rate)?))
+        self.scorer.push(samples, rate)?;
+        Ok(self.detect())
     }
 
-    /// Ends the stream, gives a command that it ended on, and is then as new.
+    /// Ends the stream, gives a word that it ended on, and is then as new.
     pub fn finish(&mut self) -> Result<Vec<Detection>, ModelError> {
-        let detections = self.detector.push(self.scorer.finish()?);
+        self.scorer.finish()?;
+        let detections = self.detect();
         self.detector.reset();
+        self.matcher.reset();
+        self.last_taught = None;
         Ok(detections)
+    }
+
+    /// Where both kinds fire for one sound, the taught word wins: it is in the speaker's own voice.
+    fn detect(&mut self) -> Vec<Detection> {
+        let (mut detections, classes) = (Vec::new(), self.classes.labels().len());
+        for (scores, embedding) in self.scorer.fresh_scores().chunks(classes).zip(self.scorer.fresh_embeddings()) {
+            let (built_in, time) = (self.detector.step(scores), self.detector.now());
+            if let Some(taught) = self.matcher.step(embedding, self.detector.threshold) {
+                detections.push(Detection { class: classes + taught.class, time, score: taught.score });
+                self.last_taught = Some(time);
+            }
+            let is_claimed = self.matcher.has_a_match() || self.last_taught.is_some_and(|last| time - last < SAME_WORD);
+            detections.extend(built_in.filter(|_| !is_claimed));
+        }
+        detections
     }
 }

@@ -99,7 +99,7 @@ fn a_wrong_file_gets_an_error_that_says_what_is_wrong() {
         Model::load(&file, Pace::Live).err().unwrap()
     };
     assert!(matches!(Model::load(&ONNX[..1000], Pace::Live), Err(ModelError::NotOnnx)));
-    assert!(matches!(with("sayso", "other"), ModelError::NoMetadata));
+    assert!(matches!(with("sayso\u{12}", "other"), ModelError::NoMetadata));
     assert!(matches!(with("\"format_version\": 1", "\"format_version\": 2"), ModelError::Version(2)));
     assert!(matches!(with("\"hop\": 160", "\"hop\": 200"), ModelError::Metadata(_)));
     assert!(matches!(with("\"stop\", \"go\"", "\"stop\"      "), ModelError::Graph(_)));

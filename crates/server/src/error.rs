@@ -21,13 +21,15 @@ impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let status = match self.0.code {
             Code::BadRequest => StatusCode::BAD_REQUEST,
-            Code::NoSession => StatusCode::UNAUTHORIZED,
-            Code::WrongToken | Code::AlreadyDone => StatusCode::FORBIDDEN,
+            Code::NoSession | Code::NotSignedIn => StatusCode::UNAUTHORIZED,
+            Code::WrongToken | Code::AlreadyDone | Code::NotInvited => StatusCode::FORBIDDEN,
             Code::UnknownReceipt | Code::NotFound => StatusCode::NOT_FOUND,
             Code::OutdatedConsent | Code::Conflict => StatusCode::CONFLICT,
             Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Code::UnlistedWord | Code::BadAudio => StatusCode::UNPROCESSABLE_ENTITY,
-            Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Code::TooSlow => StatusCode::REQUEST_TIMEOUT,
+            Code::TooMany => StatusCode::TOO_MANY_REQUESTS,
+            Code::Busy | Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         };
         (status, Json(self.0)).into_response()
     }
@@ -36,14 +38,18 @@ impl IntoResponse for ApiError {
 impl From<Error> for ApiError {
     fn from(error: Error) -> Self {
         let code = match error {
-            Error::NoSession => Code::NoSession,
+            // Agreeing again opens a new one, which the limit on sessions counts.
+            Error::NoSession | Error::TooManyClips(_) => Code::NoSession,
+            Error::NotInvited => Code::NotInvited,
+            Error::NotSignedIn => Code::NotSignedIn,
+            Error::NotFound(_) => Code::NotFound,
             Error::UnknownReceipt => Code::UnknownReceipt,
             Error::UnlistedWord(_) => Code::UnlistedWord,
-            Error::Conflict | Error::SharedFolder { .. } => Code::Conflict,
-            Error::NotOggOpus | Error::TooShort | Error::Audio(_) => Code::BadAudio,
-            Error::Database(_) | Error::Migration(_) | Error::Storage(_) | Error::Io(_) => {
-                tracing::error!("{error}");
-                return Self::new(Code::Internal, "the server could not reach its storage; try again");
+            Error::Conflict | Error::NotHeld => Code::Conflict,
+            Error::NotOggOpus | Error::TooShort(_) | Error::Audio(_) => Code::BadAudio,
+            _ => {
+                tracing::error!(%error, "the storage failed");
+                return Self::new(Code::Unavailable, "the server could not reach its storage; try again");
             }
         };
         Self::new(code, error)
@@ -55,7 +61,7 @@ macro_rules! refuse {
         impl From<$rejection> for ApiError {
             fn from(rejection: $rejection) -> Self {
                 match rejection.status() {
-                    StatusCode::PAYLOAD_TOO_LARGE => Self::new(Code::TooLarge, "the body is too large: a clip may be 1 MiB, and JSON 4 KiB"),
+                    StatusCode::PAYLOAD_TOO_LARGE => Self::new(Code::TooLarge, "the body is too large: JSON may be 4 KiB, and noise 64 MiB"),
                     _ => Self::new(Code::BadRequest, rejection.body_text()),
                 }
             }

@@ -1,41 +1,55 @@
-//! Sayso over HTTP: the API that volunteers' pages call, and the site itself.
+//! Sayso over HTTP: the API that the pages call, and the site itself.
 //!
-//! A server keeps no state of its own; all of it is in the corpus.
+//! All state that matters is in the corpus, so any replica can answer any request.
 
+mod bearer;
 mod error;
+mod limits;
+mod listen;
+mod metrics;
+mod policy;
 mod router;
 mod routes;
 mod session;
 
 use std::sync::Arc;
 
+use axum::body::Bytes;
 use sayso_campaign::Campaign;
-use sayso_corpus::Corpus;
-use tokio::net::TcpListener;
+use sayso_corpus::{Corpus, Setup};
 
+pub use limits::Limits;
+pub use listen::Tls;
 pub use router::router;
 
 #[derive(Clone)]
 pub struct App {
     campaign: Arc<Campaign>,
+    /// The campaign's own, as JSON.
+    texts: Option<Arc<str>>,
+    /// For Listen, in place of the shipped one.
+    model: Option<Bytes>,
     corpus: Corpus,
+    gate: Arc<limits::Gate>,
+    metrics: Arc<metrics::Metrics>,
+    has_own_tls: bool,
 }
 
 impl App {
-    pub async fn new(campaign: Campaign, corpus: Corpus) -> Result<Self, sayso_corpus::Error> {
-        corpus.adopt(&campaign).await?;
-        Ok(Self { campaign: Arc::new(campaign), corpus })
+    pub async fn new(setup: Setup, corpus: Corpus, limits: Limits) -> Result<Self, sayso_corpus::Error> {
+        corpus.adopt(&setup).await?;
+        Ok(Self {
+            campaign: Arc::new(setup.campaign),
+            texts: setup.texts.map(Into::into),
+            model: None,
+            corpus,
+            gate: Arc::new(limits::Gate::new(limits)),
+            metrics: Arc::default(),
+            has_own_tls: false,
+        })
     }
 
-    /// Serves until Ctrl-C, then finishes the requests under way.
-    pub async fn serve(self, listener: TcpListener) -> std::io::Result<()> {
-        let interrupted = async {
-            if tokio::signal::ctrl_c().await.is_err() {
-                std::future::pending::<()>().await;
-            }
-        };
-        axum::serve(listener, router(self.clone())).with_graceful_shutdown(interrupted).await?;
-        self.corpus.close().await;
-        Ok(())
+    pub fn with_model(self, onnx: Option<Vec<u8>>) -> Self {
+        Self { model: onnx.map(Into::into), ..self }
     }
 }

@@ -1,43 +1,57 @@
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::http::HeaderValue;
-use axum::http::header::{CACHE_CONTROL, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS};
-use axum::middleware::map_response;
-use axum::response::Response;
+use axum::middleware::{from_extractor_with_state, from_fn, from_fn_with_state, map_response};
 use axum::routing::{any, delete, get, post, put};
 use sayso_campaign::wire::Code;
 
-use crate::App;
+use crate::bearer::Organiser;
 use crate::error::ApiError;
-use crate::routes::{campaign, clips, consent, done, site, withdraw};
+use crate::routes::{
+    browse, campaign, clips, consent, done, export, health, links, noise, review, sign_in, site, withdraw,
+};
+use crate::{App, limits, metrics, policy};
 
 const LARGEST_JSON: usize = 4096;
 
 pub fn router(app: App) -> Router {
-    Router::new()
+    let volunteers = Router::new()
         .route("/api/campaign", get(campaign::show))
+        .route("/api/texts", get(campaign::texts))
         .route("/api/consent", post(consent::agree))
-        .route("/api/clips/{id}", put(clips::store).layer(DefaultBodyLimit::max(clips::LARGEST)))
+        .route("/api/clips/{id}", put(clips::store))
         .route("/api/slots/{slot}", delete(clips::clear_slot))
         .route("/api/done", get(done::show).post(done::finish))
-        .route("/api/withdraw", post(withdraw::withdraw))
+        .route("/api/receipt", post(withdraw::count))
+        .route("/api/withdraw", post(withdraw::withdraw));
+    let reviewers = Router::new()
+        .route("/api/sign-in", post(sign_in::sign_in).delete(sign_in::sign_out))
+        .route("/api/review", post(review::deal).delete(review::leave))
+        .route("/api/review/{id}", get(review::audio).put(review::answer).delete(review::undo));
+    let organiser = Router::new()
+        .route("/api/overview", get(browse::overview))
+        .route("/api/clips", get(browse::list))
+        .route("/api/clips/{id}/audio", get(browse::audio))
+        .route("/api/clips/{id}/ruling", put(browse::overrule))
+        .route("/api/speakers/{id}/exclusion", put(browse::exclude))
+        .route("/api/links", get(links::list).post(links::create))
+        .route("/api/links/{id}", delete(links::revoke))
+        .route("/api/links/{id}/answers", delete(links::discard_answers))
+        .route("/api/noise", get(noise::list))
+        .route("/api/noise/{name}", get(noise::audio).put(noise::add).delete(noise::remove).layer(noise::BODY_LIMIT))
+        .route("/api/export", get(export::download))
+        .route_layer(from_extractor_with_state::<Organiser, _>(app.clone()));
+    let operators = Router::new()
+        .route("/healthz", get(health::alive))
+        .route("/readyz", get(health::ready))
+        .route("/metrics", get(health::metrics));
+
+    let strangers = volunteers.merge(reviewers).merge(operators).layer(from_fn(limits::in_good_time));
+    strangers
+        .merge(organiser)
         .route("/api/{*unknown}", any(async || ApiError::new(Code::NotFound, "there is no such route")))
         .fallback(get(site::file))
         .layer(DefaultBodyLimit::max(LARGEST_JSON))
-        .layer(map_response(with_safe_defaults))
+        .layer(map_response(policy::with_safe_defaults))
+        .layer(from_fn_with_state(app.clone(), metrics::observe))
         .with_state(app)
-}
-
-async fn with_safe_defaults(mut response: Response) -> Response {
-    let defaults = [
-        (CACHE_CONTROL, "no-store"),
-        (REFERRER_POLICY, "no-referrer"),
-        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // Another site must not be able to disguise "I agree".
-        (X_FRAME_OPTIONS, "DENY"),
-    ];
-    for (name, value) in defaults {
-        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
-    }
-    response
 }

@@ -1,4 +1,4 @@
-//! The two cookies, and the guards that stand on them.
+//! The cookies, and the guard that stands on a volunteer's.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -8,17 +8,19 @@ use axum::http::request::Parts;
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::{Cookie, SameSite};
 use sayso_campaign::SpeakerId;
+use sayso_campaign::wire::office::Role;
 use sayso_campaign::wire::{CSRF_HEADER, Code};
 use sayso_corpus::{SESSION_LIFETIME, Volunteer};
 use subtle::ConstantTimeEq;
 
 use crate::App;
+use crate::bearer::cookie_of;
 use crate::error::ApiError;
 
 const SESSION: &str = "sayso_session";
 const DONE: &str = "sayso_done";
 /// The longest that browsers keep a cookie.
-const DONE_LIFETIME: Duration = Duration::from_secs(400 * 24 * 60 * 60);
+const LONGEST_LIFETIME: Duration = Duration::from_secs(400 * 24 * 60 * 60);
 
 pub struct Cookies {
     jar: CookieJar,
@@ -32,8 +34,10 @@ impl Cookies {
 
     /// A cookie from another campaign on this host, or from someone who has withdrawn, does not count.
     pub async fn is_done(&self, app: &App) -> Result<bool, ApiError> {
-        let Some(done) = self.jar.get(DONE) else { return Ok(false) };
-        Ok(app.corpus.has_speaker(done.value()).await?)
+        match self.jar.get(DONE).and_then(|done| SpeakerId::try_from(done.value().to_owned()).ok()) {
+            Some(speaker) if !app.campaign.shared_devices => Ok(app.corpus.has_speaker(&speaker).await?),
+            _ => Ok(false),
+        }
     }
 
     pub fn with_session(self, token: String) -> CookieJar {
@@ -41,7 +45,16 @@ impl Cookies {
     }
 
     pub fn with_done(self, speaker: &SpeakerId) -> CookieJar {
-        self.with(DONE, speaker.to_string(), DONE_LIFETIME)
+        self.with(DONE, speaker.to_string(), LONGEST_LIFETIME)
+    }
+
+    pub fn with_bearer(self, role: Role, token: String) -> CookieJar {
+        self.with(cookie_of(role), token, LONGEST_LIFETIME)
+    }
+
+    pub fn without_bearers(self) -> CookieJar {
+        let removal = |role| Cookie::build(cookie_of(role)).path("/");
+        self.jar.remove(removal(Role::Organiser)).remove(removal(Role::Reviewer))
     }
 
     fn with(self, name: &'static str, value: String, lifetime: Duration) -> CookieJar {
@@ -53,8 +66,9 @@ impl Cookies {
 impl FromRequestParts<App> for Cookies {
     type Rejection = Infallible;
 
-    async fn from_request_parts(request: &mut Parts, _: &App) -> Result<Self, Infallible> {
-        let over_https = request.headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        let over_https =
+            app.has_own_tls || request.headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
         Ok(Self { jar: CookieJar::from_headers(&request.headers), over_https })
     }
 }

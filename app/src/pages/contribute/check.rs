@@ -3,6 +3,7 @@ use leptos::task::spawn_local;
 use sayso_audio::level;
 use wasm_bindgen::JsCast;
 
+use super::pace::PaceChoice;
 use super::start_over::StartOver;
 use super::{Desk, Screen};
 use crate::browser::Inbox;
@@ -49,7 +50,8 @@ pub fn Check(desk: Desk) -> impl IntoView {
     let action = move || match mic.is_on() {
         true => {
             let start = move || desk.show(Screen::Round { redo: None, at_once: true });
-            view! { <Button kind="primary" icon="mic" text=t("check.start") press=start /> }.into_any()
+            view! { <Button kind="primary" icon="mic" text=t("check.start") disabled=desk.is_busy press=start /> }
+                .into_any()
         }
         false => {
             let opening = Signal::derive(move || mic.is_opening());
@@ -69,6 +71,7 @@ pub fn Check(desk: Desk) -> impl IntoView {
                 <div style:width=move || format!("{}%", percent.get())></div>
             </div>
             <MicChoice mic />
+            <PaceChoice desk />
         </section>
         <div class="actions">{action}</div>
         <StartOver desk />

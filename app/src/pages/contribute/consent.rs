@@ -14,6 +14,11 @@ pub fn Consent(desk: Desk) -> impl IntoView {
     let has_server = desk.has_server.get_untracked();
     let minutes = campaign.timings.time_for(campaign.prompts()).as_secs().div_ceil(60) as usize;
     let (language, direction) = (campaign.language.clone(), campaign.direction.name());
+    let storage = match (has_server, campaign.shared_devices) {
+        (false, _) => "consent.storage",
+        (_, true) => "consent.cookie",
+        _ => "consent.cookies",
+    };
     let notice = |text| {
         view! {
             <p class="notice warning">
@@ -47,7 +52,8 @@ pub fn Consent(desk: Desk) -> impl IntoView {
             <ul class="terms" lang=language dir=direction>
                 {campaign.consent.lines().map(|term| view! { <li>{term.to_owned()}</li> }).collect_view()}
             </ul>
-            <p class="small">{t(if has_server { "consent.cookies" } else { "consent.storage" })}</p>
+            <p class="small">{t(storage)}</p>
+            <Contact desk />
         </section>
         {is_returning.then(|| view! { <StartOver desk /> })}
         <div class="actions">
@@ -60,4 +66,10 @@ pub fn Consent(desk: Desk) -> impl IntoView {
             />
         </div>
     }
+}
+
+#[component]
+pub fn Contact(desk: Desk) -> impl IntoView {
+    let contact = Some(desk.campaign.read_untracked().contact.clone()).filter(|contact| !contact.is_empty());
+    contact.map(|contact| view! { <p class="small">{t("consent.contact")} " " <bdi>{contact}</bdi></p> })
 }

@@ -3,22 +3,24 @@ use std::sync::Arc;
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use rand::RngExt;
-use sayso_campaign::wire::{Code, Consent};
-use sayso_campaign::{Campaign, Prompt, plan};
+use sayso_campaign::wire::Code;
+use sayso_campaign::{Campaign, Prompt};
 use uuid::Uuid;
 use wasm_bindgen::JsValue;
 
 use crate::api::{self, Failure};
-use crate::browser::{json, random};
+use crate::browser::{json, to_the_end};
 use crate::shelf::{self, ShelfError};
-use crate::sitting::{Agreement, Sitting, Slot};
+use crate::sitting::{Sitting, Slot};
 
 #[derive(Clone, PartialEq)]
 pub enum Screen {
     Loading,
     /// Nothing can be done until the problem is mended.
     Halted,
+    Uninvited,
+    /// An invitation was opened, and the device holds someone else's takes.
+    Handover,
     Consent,
     Check,
     /// All that is pending, or one prompt again.
@@ -65,7 +67,7 @@ pub struct Desk {
     set_sitting: WriteSignal<Sitting>,
     screen: RwSignal<Screen>,
     /// Where agreeing again leads back to.
-    interrupted: StoredValue<Option<Screen>>,
+    pub(super) interrupted: StoredValue<Option<Screen>>,
     saving: StoredValue<Arc<Mutex<()>>>,
 }
 
@@ -101,74 +103,37 @@ impl Desk {
         self.problem.set(Some(problem));
     }
 
-    /// Picks up where this device left off.
-    pub(super) async fn open(self) {
-        match self.resume().await {
-            Ok(screen) => self.show(screen),
-            Err(setback) => self.halt(setback.message()),
-        }
-    }
-
-    async fn resume(self) -> Result<Screen, Setback> {
-        let after_any_save = self.saving.get_value().lock_owned().await;
+    pub(super) async fn load(self) -> Result<(), ShelfError> {
+        let _after_any_save = self.saving.get_value().lock_owned().await;
         self.set_sitting.set(shelf::load().await?);
-        drop(after_any_save);
-        self.fetch_campaign().await?;
-        let is_done = self.has_server.get_untracked() && api::is_done().await?;
-        if is_done && self.sitting.read_untracked().slots.is_empty() {
-            return Ok(Screen::Thanks);
-        }
-        // That round has been withdrawn since, or was for an earlier campaign at this address.
-        if self.sitting.read_untracked().finished {
-            self.forget().await?;
-        }
-        Ok(self.next_screen())
-    }
-
-    async fn fetch_campaign(self) -> Result<(), Failure> {
-        match api::campaign().await? {
-            Some(campaign) => {
-                self.campaign.set(campaign);
-                self.has_server.set(true);
-            }
-            // These takes were made for a server, which is not answering as it should.
-            None if self.sitting.read_untracked().session().is_some() => return Err(Failure::Unreachable),
-            None => {}
-        }
         Ok(())
-    }
-
-    fn next_screen(self) -> Screen {
-        let sitting = self.sitting.read_untracked();
-        let is_current = |agreement: &Agreement| {
-            agreement.consent_version == self.campaign.read_untracked().consent_version
-                && agreement.session.is_some() == self.has_server.get_untracked()
-        };
-        match sitting.pending().len() {
-            _ if !sitting.agreement.as_ref().is_some_and(is_current) => Screen::Consent,
-            0 => Screen::Review,
-            pending if pending == sitting.slots.len() => Screen::Check,
-            _ => Screen::Round { redo: None, at_once: false },
-        }
     }
 
     /// The change shows only once it is stored, so what the volunteer sees is never lost.
     pub(super) async fn save(
         self,
         audio: Option<(Uuid, JsValue)>,
-        change: impl FnOnce(&mut Sitting),
+        change: impl FnOnce(&mut Sitting) + 'static,
     ) -> Result<(), ShelfError> {
-        let _turn = self.saving.get_value().lock_owned().await;
-        let before = self.sitting.get_untracked();
-        let mut after = before.clone();
-        change(&mut after);
-        shelf::save(&before, &after, audio).await?;
-        self.set_sitting.set(after);
-        Ok(())
+        // Leaving a screen cancels its work, and must not leave this half done.
+        to_the_end(async move {
+            let _turn = self.saving.get_value().lock_owned().await;
+            let before = self.sitting.get_untracked();
+            let mut after = before.clone();
+            change(&mut after);
+            shelf::save(&before, &after, audio).await?;
+            self.set_sitting.set(after);
+            Ok(())
+        })
+        .await
     }
 
-    pub(super) async fn save_slot(self, slot: Uuid, change: impl FnOnce(&mut Slot)) -> Result<(), ShelfError> {
-        self.save(None, |sitting| sitting.change_slot(slot, change)).await
+    pub(super) async fn save_slot(
+        self,
+        slot: Uuid,
+        change: impl FnOnce(&mut Slot) + 'static,
+    ) -> Result<(), ShelfError> {
+        self.save(None, move |sitting| sitting.change_slot(slot, change)).await
     }
 
     /// Runs one of the volunteer's steps, and shows what keeps it from working.
@@ -194,33 +159,6 @@ impl Desk {
             }
             setback => self.problem.set(Some(setback.message())),
         }
-    }
-
-    pub(super) async fn agree(self) -> Result<(), Setback> {
-        let Campaign { consent_version, words, .. } = self.campaign.get_untracked();
-        let receipt = self.sitting.read_untracked().session().map(|session| session.receipt.clone());
-        let consent = |receipt| {
-            let consent = Consent { consent_version: consent_version.clone(), receipt };
-            async move { api::consent(&consent).await }
-        };
-        let session = match self.has_server.get_untracked() {
-            true => Some(match consent(receipt).await {
-                // They start as a new speaker, and see the new receipt before anything is sent.
-                Err(failure) if failure.code() == Some(Code::UnknownReceipt) => {
-                    self.interrupted.set_value(None);
-                    consent(None).await?
-                }
-                session => session?,
-            }),
-            false => None,
-        };
-        let speaker =
-            session.as_ref().map_or_else(|| random().random::<u32>().into(), |session| session.speaker.clone());
-        let agreement = Agreement { consent_version, speaker, session };
-        self.save(None, |sitting| sitting.agree(agreement, plan(&words, &mut random()))).await?;
-        let interrupted = self.interrupted.write_value().take();
-        self.show(interrupted.unwrap_or_else(|| self.next_screen()));
-        Ok(())
     }
 
     /// From the server too, if it may have reached it.
@@ -252,7 +190,7 @@ impl Desk {
 }
 
 impl Setback {
-    fn message(self) -> String {
+    pub fn message(self) -> String {
         match self {
             Self::Api(failure) => failure.message(),
             Self::Device(message) => message,

@@ -1,9 +1,12 @@
 //! From the terms to the thanks. `desk.rs` holds the state, and each screen has a file.
 
+mod admission;
 mod archive;
 mod check;
 mod consent;
 mod desk;
+mod invitation;
+mod pace;
 mod receipt;
 mod recorder;
 mod review;
@@ -44,6 +47,8 @@ pub fn Contribute(desk: Desk) -> impl IntoView {
         }
         .into_any(),
         Screen::Halted => view! { <Halted desk /> }.into_any(),
+        Screen::Uninvited => view! { <invitation::Uninvited desk /> }.into_any(),
+        Screen::Handover => view! { <invitation::Handover desk /> }.into_any(),
         Screen::Consent => view! { <consent::Consent desk /> }.into_any(),
         Screen::Check => view! { <check::Check desk /> }.into_any(),
         Screen::Round { redo, at_once } => view! { <round::RoundScreen desk redo at_once /> }.into_any(),

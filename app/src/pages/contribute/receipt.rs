@@ -11,7 +11,7 @@ pub fn ReceiptCard(desk: Desk) -> impl IntoView {
         view! {
             <section class="card receipt">
                 <h2>{t("receipt.label")}</h2>
-                <p class="code" translate="no">
+                <p class="code" dir="ltr" translate="no">
                     {receipt.clone()}
                 </p>
                 <CopyButton label="receipt.copy" text=receipt />

@@ -8,7 +8,7 @@ use rand::RngExt;
 use sayso_audio::take::{Fault, Rules};
 use sayso_audio::{Sound, Tape, level};
 use sayso_campaign::wire::Capture;
-use sayso_campaign::{Cut, Prompt, Round, Timings, Verdict};
+use sayso_campaign::{Cut, Pace, Prompt, Round, Timings, Verdict};
 use wasm_bindgen::JsCast;
 
 use super::Desk;
@@ -17,7 +17,7 @@ use crate::codec;
 use crate::sitting::{Delivery, Slot, Take};
 
 const LIVE_BARS: usize = 72;
-const TAPE: Duration = Timings::LONGEST_CLIP.saturating_add(Duration::from_secs(2));
+const TAPE: Duration = Timings::LONGEST_TAKE.saturating_add(Duration::from_secs(2));
 
 #[derive(Clone, Copy)]
 pub struct Recorder {
@@ -46,7 +46,7 @@ impl Recorder {
         let (mut tape, capture) = (Tape::new(microphone.rate, TAPE), microphone.capture);
         self.desk.problem.set(None);
         self.feedback.set(None);
-        self.round.update(|round| round.resume(tape.now()));
+        self.round.update(|round| round.resume(tape.now(), self.desk.sitting.read_untracked().pace));
         let (inbox, port) = Inbox::open(move |block| {
             let samples = block.unchecked_into::<js_sys::Float32Array>().to_vec();
             tape.push(&samples);
@@ -78,10 +78,14 @@ impl Recorder {
 
     async fn check_and_store(self, recording: &Sound, cut: Cut, capture: Capture) -> Result<Verdict, String> {
         let (timings, quality) = self.desk.campaign.with_untracked(|campaign| (campaign.timings, campaign.quality));
-        let rules = Rules { lead: cut.lead, length: timings.record(), min_level: quality.min_level };
+        let is_one_quick_word =
+            timings.clip_ms <= Timings::default().clip_ms && self.desk.sitting.read_untracked().pace == Pace::Timed;
+        let longest_phrase = (!is_one_quick_word).then_some(timings.clip());
+        let rules = Rules { lead: cut.lead, length: timings.record(), min_level: quality.min_level, longest_phrase };
         let codec::CheckedTake { ogg, outline, fault } = codec::check(recording, rules).await?;
         let verdict = match fault {
-            None => Verdict::Good,
+            // Someone who speaks slowly cannot mend that by trying again.
+            None | Some(Fault::TooLong) => Verdict::Good,
             Some(_) if cut.is_last_try => Verdict::Kept,
             Some(_) => Verdict::Again,
         };
@@ -93,9 +97,9 @@ impl Recorder {
         if verdict != Verdict::Again && !spares {
             let id = uuid::Builder::from_random_bytes(random().random()).into_uuid();
             let take = Some(Take { id, outline, fault, capture, delivery: Delivery::Unsent });
-            let saving = self
-                .desk
-                .save(Some((id, ogg)), |sitting| sitting.change_slot(cut.prompt.slot, |slot| slot.take = take));
+            let slot = cut.prompt.slot;
+            let saving =
+                self.desk.save(Some((id, ogg)), move |sitting| sitting.change_slot(slot, |slot| slot.take = take));
             saving.await.map_err(|error| error.0)?;
         }
         self.feedback.try_set(fault.map(|fault| (fault, verdict)));

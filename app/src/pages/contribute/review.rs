@@ -3,10 +3,10 @@ use uuid::Uuid;
 
 use super::receipt::ReceiptCard;
 use super::start_over::StartOver;
-use super::take_row::{Player, TakeRow};
+use super::take_row::TakeRow;
 use super::{Desk, Screen, archive};
 use crate::texts::{t, t_count, t_with};
-use crate::widgets::{Button, Heading, Problem};
+use crate::widgets::{Button, Heading, Player, Problem};
 
 #[component]
 pub fn Review(desk: Desk) -> impl IntoView {

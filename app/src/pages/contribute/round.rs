@@ -1,14 +1,17 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
-use sayso_audio::take::Fault;
-use sayso_campaign::{Cue, Prompt, Verdict};
+use sayso_campaign::{Cue, Pace, Prompt, Verdict};
 
+use super::pace::PaceChoice;
 use super::recorder::Recorder;
 use super::start_over::StartOver;
 use super::{Desk, Screen};
 use crate::browser::WakeLock;
 use crate::texts::{t, t_count, t_with};
-use crate::widgets::{Button, Heading, Icon, Mic, MicChoice, MicProblem, Problem, Waveform};
+use crate::widgets::{Button, Heading, Icon, Mic, MicChoice, MicProblem, Problem, Waveform, advice};
+
+/// On a small phone.
+const LONGEST_IN_LARGE_TYPE: usize = 12;
 
 #[component]
 pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl IntoView {
@@ -45,7 +48,22 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
         ..60 => t("round.under_a_minute"),
         seconds => t_count("round.minutes_left", ((seconds + 30) / 60) as usize),
     };
-    let toggle = move |_| if is_running.get() { mic.stop() } else { mic.start() };
+    let is_own_pace = Memo::new(move |_| desk.sitting.read().pace == Pace::Own);
+    // One button throughout, so that the focus stays on it and a key or a switch can work the whole round.
+    let main_action = Memo::new(move |_| match (is_running.get(), is_own_pace.get(), cue.get()) {
+        (false, ..) => ("mic", "round.resume"),
+        (_, false, _) => ("pause", "round.pause"),
+        (.., Cue::Say(_)) => ("check", "round.end_take"),
+        _ => ("mic", "round.begin_take"),
+    });
+    let press = move |_| match (is_running.get(), is_own_pace.get()) {
+        (false, _) => mic.start(),
+        (_, false) => mic.stop(),
+        _ => recorder.round.write().press(),
+    };
+    let is_waiting = move || is_running.get() && is_own_pace.get() && matches!(cue.get(), Cue::Wait | Cue::Paused);
+    // Whoever finds a paused round may be the next person at a shared device.
+    let was_found_paused = Memo::new(move |earlier| earlier.map_or(!at_once, |&earlier| earlier) && !is_running.get());
     view! {
         <Heading text=t("round.title") unseen=true />
         <div class="progress">
@@ -53,20 +71,32 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
             <span>{time_left}</span>
             <progress aria-label=t("round.title") max=total value=move || total - remaining.get()></progress>
         </div>
+        <Show when=move || was_found_paused.get()>
+            <StartOver desk />
+        </Show>
         <MicProblem mic />
         <Problem text=desk.problem />
         <Stage desk recorder cue is_running />
         <div class="actions">
-            <button type="button" class="button primary" on:click=toggle>
-                {move || view! { <Icon name=if is_running.get() { "pause" } else { "mic" } /> }}
-                {move || t(if is_running.get() { "round.pause" } else { "round.resume" })}
+            <button
+                type="button"
+                class="button primary"
+                aria-disabled=move || is_waiting().then_some("true")
+                on:click=press
+            >
+                {move || view! { <Icon name=main_action.get().0 /> }}
+                {move || t(main_action.get().1)}
             </button>
+            <Show when=move || is_running.get() && is_own_pace.get()>
+                <Button text=t("round.pause") press=move || mic.stop() />
+            </Show>
             <Button text=t("round.skip") press=move || recorder.skip() />
             <Button text=t("round.review") press=move || desk.show(Screen::Review) />
         </div>
         <Show when=move || !is_running.get()>
+            <PaceChoice desk />
             <MicChoice mic />
-            <StartOver desk />
+            {move || (!was_found_paused.get()).then(|| view! { <StartOver desk /> })}
         </Show>
     }
 }
@@ -75,10 +105,11 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
 fn Stage(desk: Desk, recorder: Recorder, cue: Memo<Cue>, is_running: Memo<bool>) -> impl IntoView {
     let campaign = desk.campaign.get_untracked();
     let prompt = move || match cue.get() {
-        Cue::Say(prompt) => Some(prompt.text),
+        Cue::Ready(prompt) | Cue::Say(prompt) => Some(prompt.text),
         _ => None,
     };
     let caption = move || match cue.get() {
+        Cue::Ready(_) => "round.ready",
         Cue::Say(_) => "round.say",
         _ if is_running.get() => "round.wait",
         _ => "round.paused",
@@ -96,8 +127,10 @@ fn Stage(desk: Desk, recorder: Recorder, cue: Memo<Cue>, is_running: Memo<bool>)
     view! {
         <section
             class="card stage"
-            class:recording=move || prompt().is_some()
-            style=format!("--record: {}ms", campaign.timings.record_ms)
+            class:recording=move || matches!(cue.get(), Cue::Say(_))
+            class:timed=move || desk.sitting.read().pace == Pace::Timed
+            class:long=campaign.words.iter().any(|word| word.prompt.chars().count() > LONGEST_IN_LARGE_TYPE)
+            style:--record=format!("{}ms", campaign.timings.record_ms)
         >
             <p class="caption">{move || t(caption())}</p>
             <p class="prompt" aria-live="assertive" lang=campaign.language dir=campaign.direction.name()>
@@ -108,14 +141,5 @@ fn Stage(desk: Desk, recorder: Recorder, cue: Memo<Cue>, is_running: Memo<bool>)
                 {feedback}
             </p>
         </section>
-    }
-}
-
-fn advice(fault: Fault) -> &'static str {
-    match fault {
-        Fault::TooQuiet => "advice.too_quiet",
-        Fault::Noisy => "advice.noisy",
-        Fault::Clipped => "advice.clipped",
-        Fault::CutOff => "advice.cut_off",
     }
 }

@@ -30,14 +30,20 @@ impl Sender {
     pub async fn send_all(self) -> Result<(), Setback> {
         let sitting = self.desk.sitting.get_untracked();
         let Some(session) = sitting.session() else { return Ok(()) };
+        self.desk.save(None, |sitting| sitting.sending = true).await?;
         let sending = futures::stream::iter(sitting.unsent()).map(Ok);
         sending.try_for_each_concurrent(AT_ONCE, |(prompt, take)| self.send(session, prompt, take)).await?;
         if !self.desk.sitting.read_untracked().is_complete() {
-            self.desk.show(Screen::Review);
-            return Ok(());
+            return self.stop().await;
         }
         self.persistently(api::finish).await?;
         self.desk.thank().await
+    }
+
+    pub async fn stop(self) -> Result<(), Setback> {
+        let saved = self.desk.save(None, |sitting| sitting.sending = false).await;
+        self.desk.show(Screen::Review);
+        Ok(saved?)
     }
 
     async fn send(self, session: &Session, prompt: &Prompt, take: &Take) -> Result<(), Setback> {
@@ -49,7 +55,8 @@ impl Sender {
             Err(failure @ Failure::Refused(_)) if !failure.needs_consent() => Delivery::Refused(failure.message()),
             Err(failure) => return Err(failure.into()),
         };
-        Ok(self.desk.save_slot(prompt.slot, |slot| slot.take = Some(Take { delivery, ..take.clone() })).await?)
+        let take = Take { delivery, ..take.clone() };
+        Ok(self.desk.save_slot(prompt.slot, |slot| slot.take = Some(take)).await?)
     }
 
     async fn persistently<T, F: Future<Output = Result<T, Failure>>>(
@@ -59,7 +66,7 @@ impl Sender {
         let mut wait = FIRST_WAIT_MS;
         loop {
             let outcome = request().await;
-            let is_unreachable = matches!(outcome, Err(Failure::Unreachable));
+            let is_unreachable = outcome.as_ref().is_err_and(Failure::is_passing);
             self.is_waiting.set(is_unreachable);
             if !is_unreachable {
                 return outcome;

@@ -1,16 +1,16 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
 
+use super::Desk;
 use super::receipt::ReceiptCard;
 use super::sender::Sender;
-use super::{Desk, Screen};
 use crate::texts::{t, t_with};
 use crate::widgets::{Button, Heading, Icon, Problem};
 
 #[component]
 pub fn Sending(desk: Desk) -> impl IntoView {
     let sender = Sender { desk, is_waiting: RwSignal::new(false) };
-    // Leaving this screen stops it: nothing is sent behind the volunteer's back.
+    // Leaving this screen holds it up: nothing is sent behind the volunteer's back.
     spawn_local_scoped_with_cancellation(async move {
         if let Err(setback) = sender.send_all().await {
             desk.report(setback).await;
@@ -36,7 +36,7 @@ pub fn Sending(desk: Desk) -> impl IntoView {
         <ReceiptCard desk />
         <div class="actions">
             <Problem text=desk.problem />
-            <Button text=t("sending.stop") press=move || desk.show(Screen::Review) />
+            <Button text=t("sending.stop") press=move || desk.attempt(sender.stop()) />
         </div>
     }
 }

@@ -9,11 +9,7 @@ use crate::widgets::Button;
 pub fn StartOver(desk: Desk, #[prop(default = "start_over")] text: &'static str) -> impl IntoView {
     let start_over = move || {
         if window().confirm_with_message(&t("start_over.confirm")).unwrap_or(false) {
-            desk.attempt(async move {
-                desk.forget().await?;
-                desk.open().await;
-                Ok(())
-            });
+            desk.attempt(desk.start_over());
         }
     };
     view! { <Button kind="quiet" text=t(text) disabled=desk.is_busy press=start_over /> }

@@ -5,30 +5,13 @@ use uuid::Uuid;
 
 use super::desk::Setback;
 use super::{Desk, Screen};
-use crate::browser::blob::Playback;
 use crate::shelf;
 use crate::sitting::{Delivery, Slot, Take};
 use crate::texts::{t, t_with};
-use crate::widgets::{Icon, Waveform};
+use crate::widgets::{Icon, Player, Waveform};
 
-/// The one take that is sounding.
-#[derive(Clone, Copy)]
-pub struct Player(RwSignal<Option<(Uuid, Playback)>, LocalStorage>);
-
-impl Player {
-    pub fn new() -> Self {
-        Self(RwSignal::new_local(None))
-    }
-
-    async fn play(self, take: Uuid) -> Result<(), Setback> {
-        let playback = Playback::start(&shelf::audio(take).await?, move || _ = self.0.try_set(None)).await;
-        self.0.try_set(Some((take, playback.map_err(|_| Setback::Device(t("review.cannot_play")))?)));
-        Ok(())
-    }
-
-    fn is_playing(self, take: Uuid) -> bool {
-        self.0.read().as_ref().is_some_and(|(playing, _)| *playing == take)
-    }
+async fn play(player: Player, take: Uuid) -> Result<(), Setback> {
+    player.play(take.to_string(), &shelf::audio(take).await?, "audio/ogg").await.map_err(Setback::Device)
 }
 
 #[component]
@@ -64,8 +47,8 @@ pub fn TakeRow(desk: Desk, player: Player, id: Uuid, name: String) -> impl IntoV
         let (take_id, note) = (take.id, note(&take));
         Some(
             view! {
-                {button("play", "review.play", Callback::new(move |()| desk.attempt(player.play(take_id))))}
-                <span class="picture" class:playing=move || player.is_playing(take_id)>
+                {button("play", "review.play", Callback::new(move |()| desk.attempt(play(player, take_id))))}
+                <span class="picture" class:playing=move || player.is_playing(&take_id.to_string())>
                     <Waveform bars=take.outline />
                     {note.map(|(kind, text)| view! { <span class=format!("tag {kind}")>{text}</span> })}
                 </span>
@@ -99,6 +82,7 @@ fn note(take: &Take) -> Option<(&'static str, String)> {
         (_, Some(Fault::Noisy)) => warning("tag.noisy"),
         (_, Some(Fault::Clipped)) => warning("tag.clipped"),
         (_, Some(Fault::CutOff)) => warning("tag.cut_off"),
+        (_, Some(Fault::TooLong)) => warning("tag.too_long"),
         (_, None) => None,
     }
 }

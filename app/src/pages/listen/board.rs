@@ -17,7 +17,7 @@ pub fn Board(game: RwSignal<Game>, mic: Mic) -> impl IntoView {
             on_cleanup(move || ticking.clear());
         }
     });
-    let place = |Cell { column, row }| format!("--column: {column}; --row: {row}");
+    let place = |Cell { column, row }| format!("{column}00% {row}00%");
     let description = move || {
         let say = |Cell { column, row }| t_with("game.cell", &[("column", &(column + 1)), ("row", &(row + 1))]);
         t_with("game.board", &[("firefly", &say(game.read().firefly)), ("star", &say(game.read().star))])
@@ -32,11 +32,11 @@ pub fn Board(game: RwSignal<Game>, mic: Mic) -> impl IntoView {
                 </span>
             </div>
             <p class="small">{t("game.help")}</p>
-            <div class="board" role="img" aria-label=description style=format!("--columns: {COLUMNS}; --rows: {ROWS}")>
-                <div class="piece star" style=move || place(game.read().star)>
+            <div class="board" role="img" dir="ltr" aria-label=description style:--columns=COLUMNS.to_string() style:--rows=ROWS.to_string()>
+                <div class="piece star" style:translate=move || place(game.read().star)>
                     <Icon name="star" />
                 </div>
-                <div class="piece firefly" style=move || place(game.read().firefly)></div>
+                <div class="piece firefly" style:translate=move || place(game.read().firefly)></div>
             </div>
         </section>
     }

@@ -68,7 +68,7 @@ pub fn Controls(recognizer: Recognizer, mic: Mic) -> impl IntoView {
                 </span>
             </label>
             <MicChoice mic />
-            <label class="check">
+            <label class="tick">
                 <input type="checkbox" bind:checked=hold_to_talk />
                 {t("listen.hold_to_talk")}
             </label>

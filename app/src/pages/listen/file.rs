@@ -3,14 +3,16 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sayso_audio::SampleRate;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileList, HtmlInputElement};
+use web_sys::File;
 
 use super::{Detection, DetectionRow, Recognizer};
+use crate::browser::blob;
 use crate::codec;
 use crate::texts::{t, t_count, t_with};
 use crate::widgets::{Icon, Problem, Waveform};
 
-const LARGEST_MB: f64 = 250.0;
+const LARGEST_MB: u32 = 250;
+const LARGEST_MODEL_MB: u32 = 16;
 /// From the middle of a word to the moment that it is recognised, roughly.
 const DELAY_MS: f64 = 400.0;
 /// Past this many, the marks' words would cover each other.
@@ -24,12 +26,15 @@ struct Analysis {
     detections: Vec<Detection>,
 }
 
-async fn analyse(file: &File, recognizer: Recognizer) -> Result<Analysis, String> {
-    if file.size() > LARGEST_MB * 1e6 {
-        return Err(t_count("file.too_large", LARGEST_MB as usize));
+pub async fn bytes_of(file: &File, largest_mb: u32) -> Result<js_sys::Uint8Array, String> {
+    if file.size() > f64::from(largest_mb) * 1e6 {
+        return Err(t_count("file.too_large", largest_mb as usize));
     }
-    let bytes = JsFuture::from(file.array_buffer()).await.map_err(|_| t("file.unreadable"))?;
-    let codec::Recording { samples, outline } = codec::read(js_sys::Uint8Array::new(&bytes)).await?;
+    Ok(js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.map_err(|_| t("file.unreadable"))?))
+}
+
+async fn analyse(file: &File, recognizer: Recognizer) -> Result<Analysis, String> {
+    let codec::Recording { samples, outline } = codec::read(bytes_of(file, LARGEST_MB).await?).await?;
     let length_ms = SampleRate::SPEECH.duration_of(samples.length().into()).as_secs_f64() * 1000.0;
     Ok(Analysis { name: file.name(), outline, length_ms, detections: recognizer.spot(samples).await? })
 }
@@ -39,8 +44,8 @@ pub fn FileDrop(recognizer: Recognizer) -> impl IntoView {
     let outcome = RwSignal::new(None::<Result<Analysis, String>>);
     let is_busy = RwSignal::new(false);
     let is_over = RwSignal::new(false);
-    let open = move |files: Option<FileList>| {
-        let Some(file) = files.and_then(|files| files.get(0)).filter(|_| !is_busy.get_untracked()) else { return };
+    let open = move |files: Vec<File>| {
+        let Some(file) = files.into_iter().next().filter(|_| !is_busy.get_untracked()) else { return };
         outcome.set(None);
         is_busy.set(true);
         spawn_local(async move {
@@ -53,12 +58,7 @@ pub fn FileDrop(recognizer: Recognizer) -> impl IntoView {
         event.prevent_default();
         is_over.set(over);
     };
-    let choose = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        open(input.files());
-        // So that choosing the same file again, at another sensitivity, is a change too.
-        input.set_value("");
-    };
+    let choose = move |event| open(blob::chosen(&event_target(&event)));
     view! {
         <section
             class="card file"
@@ -66,7 +66,7 @@ pub fn FileDrop(recognizer: Recognizer) -> impl IntoView {
             on:dragleave=move |event| hover(&event, false)
             on:drop=move |event| {
                 hover(&event, false);
-                open(event.data_transfer().and_then(|transfer| transfer.files()));
+                open(blob::files_in(event.data_transfer().and_then(|transfer| transfer.files())));
             }
         >
             <h2>{t("file.title")}</h2>
@@ -77,6 +77,59 @@ pub fn FileDrop(recognizer: Recognizer) -> impl IntoView {
             </label>
             <Problem text=Signal::derive(move || outcome.get()?.err()) />
             {move || outcome.get()?.ok().map(|analysis| view! { <Findings analysis /> })}
+        </section>
+    }
+}
+
+#[component]
+pub fn FileButton(
+    icon: &'static str,
+    text: &'static str,
+    accept: &'static str,
+    #[prop(optional)] multiple: bool,
+    #[prop(into)] disabled: Signal<bool>,
+    #[prop(into)] choose: Callback<(Vec<File>,)>,
+) -> impl IntoView {
+    let change = move |event| choose.run((blob::chosen(&event_target(&event)),));
+    view! {
+        <label class="button">
+            <Icon name=icon />
+            {t(text)}
+            <input class="unseen" type="file" accept=accept multiple=multiple disabled=disabled on:change=change />
+        </label>
+    }
+}
+
+#[component]
+pub fn ModelChoice(recognizer: Recognizer) -> impl IntoView {
+    let problem = RwSignal::new(None);
+    let load = move |files: Vec<File>| {
+        let Some(file) = files.into_iter().next() else { return };
+        spawn_local(async move {
+            let loaded = async { recognizer.use_model(bytes_of(&file, LARGEST_MODEL_MB).await?).await };
+            problem.try_set(
+                loaded.await.err().map(|cause| t_with("file.failed", &[("cause", &cause), ("name", &file.name())])),
+            );
+        });
+    };
+    view! {
+        <section class="card own">
+            <h2>{t("own.title")}</h2>
+            <p class="small">{t("own.lead")}</p>
+            <div class="row">
+                <a class="button" href=crate::route::Route::Teach.href()>
+                    <Icon name="mic" />
+                    {t("teach.title")}
+                </a>
+                <FileButton
+                    icon="send"
+                    text="own.model"
+                    accept=".onnx"
+                    disabled=Signal::derive(move || !recognizer.is_ready())
+                    choose=load
+                />
+            </div>
+            <Problem text=problem />
         </section>
     }
 }

@@ -5,6 +5,7 @@ mod controls;
 mod file;
 mod recognizer;
 mod spectrogram;
+mod teach;
 
 use std::time::Duration;
 
@@ -20,10 +21,11 @@ use crate::texts::{t, t_with};
 use crate::widgets::{Heading, Icon, Mic, MicProblem, Problem};
 
 const HISTORY: usize = 50;
+const LONGEST_IN_A_TILE: usize = 5;
 const GLOW: Duration = Duration::from_millis(900);
 
 #[component]
-pub fn Listen() -> impl IntoView {
+pub fn Listen(#[prop(optional)] teaches: bool) -> impl IntoView {
     let recognizer = Recognizer::load();
     let game = RwSignal::new(Game::new(random().random()));
     // Newest first, each with a number of its own.
@@ -57,10 +59,11 @@ pub fn Listen() -> impl IntoView {
     };
     view! {
         <div class="intro">
-            <Heading text=t("listen.title") />
-            <p class="lead">{t("listen.lead")}</p>
+            <Heading text=t(if teaches { "teach.title" } else { "listen.title" }) />
+            <p class="lead">{t(if teaches { "teach.lead" } else { "listen.lead" })}</p>
         </div>
-        <div class="listen">
+        <div class="listen" class:teaching=teaches>
+            {teaches.then(|| view! { <teach::Teach recognizer listening=mic /> })}
             <section class="card live" aria-label=t("listen.live")>
                 <div class="switch">
                     <button
@@ -80,9 +83,10 @@ pub fn Listen() -> impl IntoView {
                 <canvas node_ref=canvas class="spectrogram" role="img" aria-label=t("listen.spectrogram")></canvas>
                 <controls::Controls recognizer mic />
             </section>
-            <board::Board game mic />
+            {(!teaches).then(|| view! { <board::Board game mic /> })}
             <History history />
             <file::FileDrop recognizer />
+            {(!teaches).then(|| view! { <file::ModelChoice recognizer /> })}
         </div>
     }
 }
@@ -98,12 +102,16 @@ fn Words(recognizer: Recognizer, history: RwSignal<Vec<(u32, Detection)>>) -> im
         }
     });
     let tile = move |word: String| {
-        let own = Some(word.clone());
-        view! { <li class:lit=move || lit.read() == own>{word}</li> }
+        let (own, is_wide) = (Some(word.clone()), word.chars().count() > LONGEST_IN_A_TILE);
+        view! {
+            <li dir="auto" class:wide=is_wide class:lit=move || lit.read() == own>
+                {word}
+            </li>
+        }
     };
     view! {
         <ul class="tiles" aria-label=t("listen.words")>
-            {move || recognizer.words.get().into_iter().map(tile).collect_view()}
+            {move || recognizer.knowledge.get().words.into_iter().map(tile).collect_view()}
         </ul>
     }
 }
@@ -134,7 +142,7 @@ fn DetectionRow(detection: Detection) -> impl IntoView {
     view! {
         <li>
             <span class="small">{format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)}</span>
-            <strong>{detection.word}</strong>
+            <strong dir="auto">{detection.word}</strong>
             <div class="meter" aria-hidden="true">
                 <div style:width=percent.clone()></div>
             </div>

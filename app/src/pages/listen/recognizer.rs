@@ -2,22 +2,28 @@
 
 use std::rc::Rc;
 
-use js_sys::Float32Array;
+use js_sys::{Float32Array, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use sayso_audio::SampleRate;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
 use wasm_bindgen::JsValue;
 use web_sys::{MessageChannel, MessagePort};
 
-use crate::browser::{Inbox, Microphone, Worker};
-use crate::texts::t_with;
+use crate::browser::{Inbox, Microphone, Worker, offline};
+use crate::shelf;
+use crate::texts::{t, t_with};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
-    Load {},
+    /// `undefined` is the site's own model.
+    Load {
+        #[serde(with = "preserve")]
+        model: JsValue,
+    },
     Listen {
         #[serde(with = "preserve")]
         audio: MessagePort,
@@ -26,19 +32,49 @@ enum Request {
         sample_rate: u32,
     },
     Tune {
-        threshold: f32,
+        sensitivity: i8,
         muted: bool,
     },
     Spot {
         #[serde(with = "preserve")]
         samples: Float32Array,
     },
+    Read {
+        #[serde(with = "preserve")]
+        file: JsValue,
+        carry_over: bool,
+    },
+    Example {
+        #[serde(with = "preserve")]
+        samples: Float32Array,
+        sample_rate: u32,
+        is_first: bool,
+    },
+    Teach {
+        word: String,
+    },
+    Forget {
+        word: String,
+    },
 }
 
-#[derive(Deserialize)]
-struct Loaded {
-    words: Vec<String>,
-    threshold: f32,
+#[derive(Clone, Default, Deserialize)]
+pub struct Knowledge {
+    /// The model's, and those that were taught.
+    pub words: Vec<String>,
+    pub taught: Vec<String>,
+    pub doubts: Vec<Doubt>,
+    /// The taught words as a file.
+    #[serde(with = "preserve")]
+    file: JsValue,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Doubt {
+    pub kind: String,
+    pub word: String,
+    pub other: Option<String>,
+    pub example: Option<u32>,
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
@@ -59,11 +95,11 @@ pub struct Heard {
     pub step_ms: Option<f64>,
 }
 
+/// Its errors are ready to show.
 #[derive(Clone, Copy)]
 pub struct Recognizer {
     worker: StoredValue<Rc<Worker>, LocalStorage>,
-    default_threshold: StoredValue<f32>,
-    pub words: RwSignal<Vec<String>>,
+    pub knowledge: RwSignal<Knowledge, LocalStorage>,
     pub problem: RwSignal<Option<String>>,
 }
 
@@ -72,19 +108,23 @@ impl Recognizer {
     pub fn load() -> Self {
         let recognizer = Self {
             worker: StoredValue::new_local(Worker::spawn("recognizer/worker.js")),
-            default_threshold: StoredValue::new(0.5),
-            words: RwSignal::default(),
+            knowledge: RwSignal::new_local(Knowledge::default()),
             problem: RwSignal::default(),
         };
-        recognizer.tell(Request::Load {}, Vec::new(), move |Loaded { words, threshold }| {
-            recognizer.default_threshold.try_set_value(threshold);
-            recognizer.words.try_set(words);
+        recognizer.attempt(async move {
+            recognizer.learn(Request::Load { model: JsValue::UNDEFINED }).await?;
+            offline::keep("recognizer");
+            // Listening needs no storage, so a browser that has none is told only when it teaches.
+            match shelf::words().await {
+                Ok(Some(file)) => recognizer.learn(Request::Read { file, carry_over: true }).await,
+                _ => Ok(()),
+            }
         });
         recognizer
     }
 
     pub fn is_ready(self) -> bool {
-        !self.words.read().is_empty()
+        !self.knowledge.read().words.is_empty()
     }
 
     /// The audio goes from the worklet straight to the worker, so a busy page drops none.
@@ -92,33 +132,74 @@ impl Recognizer {
         let (inbox, events) = Inbox::open(move |heard| _ = serde_wasm_bindgen::from_value(heard).map(&mut on_heard));
         let channel = MessageChannel::new().expect("a channel can always be made");
         microphone.send_to(&channel.port1());
-        let transfer = vec![channel.port2().into(), events.clone().into()];
-        self.tell(
-            Request::Listen { audio: channel.port2(), events, sample_rate: microphone.rate.hz() },
-            transfer,
-            |()| (),
-        );
+        let request =
+            Request::Listen { audio: channel.port2(), events: events.clone(), sample_rate: microphone.rate.hz() };
+        self.attempt(async move { self.ask(request, &[&channel.port2(), &events]).await });
         inbox
     }
 
-    /// Each step of `sensitivity` above 0 lowers the odds that a word needs by a third.
     pub fn tune(self, sensitivity: i8, muted: bool) {
-        let default = self.default_threshold.get_value();
-        let odds = default / (1.0 - default).max(0.001) / 1.5f32.powi(sensitivity.into());
-        self.tell(Request::Tune { threshold: odds / (1.0 + odds), muted }, Vec::new(), |()| ());
+        self.attempt(self.ask(Request::Tune { sensitivity, muted }, &[]));
     }
 
     pub async fn spot(self, samples: Float32Array) -> Result<Vec<Detection>, String> {
-        let Some(worker) = self.worker.try_get_value() else { return Ok(Vec::new()) };
-        worker.ask(&Request::Spot { samples: samples.clone() }, &[&samples.buffer()]).await
+        self.ask(Request::Spot { samples: samples.clone() }, &[&samples.buffer()]).await
     }
 
-    fn tell<T: DeserializeOwned>(self, request: Request, transfer: Vec<JsValue>, then: impl FnOnce(T) + 'static) {
-        let worker = self.worker.get_value();
+    pub async fn use_model(self, onnx: Uint8Array) -> Result<(), String> {
+        self.learn(Request::Load { model: onnx.into() }).await
+    }
+
+    /// Gives the name of its fault, if it has one.
+    pub async fn add_example(
+        self,
+        samples: Float32Array,
+        rate: SampleRate,
+        is_first: bool,
+    ) -> Result<Option<String>, String> {
+        self.ask(Request::Example { samples, sample_rate: rate.hz(), is_first }, &[]).await
+    }
+
+    pub async fn teach(self, word: String) -> Result<(), String> {
+        self.remember(Request::Teach { word }).await
+    }
+
+    pub async fn forget(self, word: String) -> Result<(), String> {
+        self.remember(Request::Forget { word }).await
+    }
+
+    pub async fn read(self, file: Uint8Array) -> Result<(), String> {
+        self.remember(Request::Read { file: file.into(), carry_over: false }).await
+    }
+
+    pub fn file(self) -> JsValue {
+        self.knowledge.read_untracked().file.clone()
+    }
+
+    /// It starts from what is stored, where another tab may have changed the words. The change shows once it is stored.
+    async fn remember(self, change: Request) -> Result<(), String> {
+        let stored = shelf::words().await.map_err(|error| error.0)?;
+        if let Some(file) = stored {
+            self.ask::<Knowledge>(Request::Read { file, carry_over: true }, &[]).await?;
+        }
+        let knowledge: Knowledge = self.ask(change, &[]).await?;
+        let saved = shelf::save_words(knowledge.file.clone()).await;
+        self.knowledge.try_set(knowledge);
+        saved.map_err(|error| error.0)
+    }
+
+    async fn learn(self, request: Request) -> Result<(), String> {
+        self.ask(request, &[]).await.map(|knowledge| _ = self.knowledge.try_set(knowledge))
+    }
+
+    async fn ask<T: DeserializeOwned>(self, request: Request, transfer: &[&JsValue]) -> Result<T, String> {
+        self.worker.try_get_value().ok_or_else(|| t("worker.failed"))?.ask(&request, transfer).await
+    }
+
+    fn attempt(self, step: impl Future<Output = Result<(), String>> + 'static) {
         spawn_local(async move {
-            match worker.ask(&request, &transfer.iter().collect::<Vec<_>>()).await {
-                Ok(answer) => then(answer),
-                Err(cause) => _ = self.problem.try_set(Some(t_with("listen.failed", &[("cause", &cause)]))),
+            if let Err(cause) = step.await {
+                self.problem.try_set(Some(t_with("listen.failed", &[("cause", &cause)])));
             }
         });
     }

@@ -4,11 +4,14 @@ mod decoder;
 mod wav;
 
 use std::io::ErrorKind;
+use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::well_known::FORMAT_ID_OGG;
+use symphonia::core::formats::well_known::{
+    FORMAT_ID_FLAC, FORMAT_ID_ISOMP4, FORMAT_ID_MKV, FORMAT_ID_MP3, FORMAT_ID_OGG, FORMAT_ID_WAVE,
+};
 use symphonia::core::formats::{FormatReader, TrackType};
 pub use symphonia::core::io::MediaSource as Source;
 use symphonia::core::io::MediaSourceStream;
@@ -32,6 +35,10 @@ pub struct Reader {
 impl Reader {
     /// `source` is a `File` or a `Cursor`.
     pub fn open(source: impl Source + 'static, rate: SampleRate) -> Result<Self, Error> {
+        contained(|| Self::probe(source, rate))
+    }
+
+    fn probe(source: impl Source + 'static, rate: SampleRate) -> Result<Self, Error> {
         let stream = MediaSourceStream::new(wav::mend_lengths(source)?, Default::default());
         let container = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
@@ -58,8 +65,26 @@ impl Reader {
         self.container.format_info().format == FORMAT_ID_OGG && matches!(self.decoder, Decoder::Opus { .. })
     }
 
+    /// The one that suits the content, whatever the file is called.
+    pub fn extension(&self) -> &'static str {
+        match self.container.format_info().format {
+            FORMAT_ID_FLAC => "flac",
+            FORMAT_ID_ISOMP4 => "m4a",
+            FORMAT_ID_MKV => "webm",
+            FORMAT_ID_MP3 => "mp3",
+            FORMAT_ID_OGG => "ogg",
+            FORMAT_ID_WAVE => "wav",
+            _ => "aac",
+        }
+    }
+
     /// The next few milliseconds, or `None` after the last.
     pub fn next_chunk(&mut self) -> Result<Option<&[f32]>, Error> {
+        contained(|| self.fill_chunk())?;
+        Ok(Some(self.chunk.as_slice()).filter(|chunk| !chunk.is_empty()))
+    }
+
+    fn fill_chunk(&mut self) -> Result<(), Error> {
         self.chunk.clear();
         while self.chunk.is_empty() && !self.ended {
             match self.container.next_packet() {
@@ -80,7 +105,7 @@ impl Reader {
                 }
             }
         }
-        Ok(Some(self.chunk.as_slice()).filter(|chunk| !chunk.is_empty()))
+        Ok(())
     }
 
     /// All of the audio. Reading stops as soon as it is past `limit`.
@@ -100,6 +125,11 @@ impl Reader {
             resampler.finish(&mut self.chunk);
         }
     }
+}
+
+/// Symphonia asserts what some damaged files make false: in Vorbis's codebooks and floors, and when it skips ahead.
+fn contained<T>(reading: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    std::panic::catch_unwind(AssertUnwindSafe(reading)).unwrap_or(Err(Error::Undecodable))
 }
 
 fn is_end(error: &SymphoniaError) -> bool {

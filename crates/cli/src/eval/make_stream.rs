@@ -12,7 +12,6 @@ use sayso_audio::loudest;
 use sayso_kws::Classes;
 
 use super::test_set::{Noise, SECOND, Selection, TestSet};
-use super::wav;
 use crate::files;
 use crate::output::progress;
 use crate::recognizer::ModelChoice;
@@ -78,7 +77,7 @@ impl MakeStream {
             overhang = samples.split_off(SLOT);
             Ok(samples)
         };
-        wav::write(&self.audio, (0..slots).progress_with(progress(slots, "words")).map(slot))?;
+        files::write(&self.audio, (0..slots).progress_with(progress(slots, "words")).map(slot))?;
         std::fs::write(&self.labels, labels).with_context(|| format!("cannot write {}", self.labels.display()))?;
         eprintln!("Wrote {slots} words in {} minutes, from {}", self.minutes, self.folder.display());
         Ok(())

@@ -9,10 +9,10 @@ mod report;
 mod rows;
 mod scored_clips;
 mod stream;
+mod teach;
 mod test_set;
 mod timeline;
 mod top_one;
-mod wav;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -25,6 +25,8 @@ pub enum Eval {
     Stream(stream::Stream),
     /// How often commands are reported in audio that holds none
     FalseAlarms(false_alarms::FalseAlarms),
+    /// How well words that a speaker teaches are heard, and their other words ignored
+    Teach(teach::Teach),
     /// Build a recording and its labels for `eval stream`
     MakeStream(make_stream::MakeStream),
 }
@@ -35,6 +37,7 @@ impl Eval {
             Self::TopOne(command) => command.run(),
             Self::Stream(command) => command.run(),
             Self::FalseAlarms(command) => command.run(),
+            Self::Teach(command) => command.run(),
             Self::MakeStream(command) => command.run(),
         }
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
 use crate::files;
+use crate::table::{self, Record};
 
 /// The names that a column may go by. The first is the one that messages use.
 pub type Column = &'static [&'static str];
@@ -17,12 +18,12 @@ pub struct Row<const N: usize> {
 
 /// Without a header, the columns are taken in the order given.
 pub fn read<const N: usize>(path: &Path, columns: [Column; N]) -> Result<Vec<Row<N>>> {
-    let text = files::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
+    let text = table::with_plain_lines(&files::read_text(path)?);
     if text.trim_start().starts_with('{') { json_lines(&text, columns) } else { csv(&text, columns) }
 }
 
 fn is_named(column: Column, name: &str) -> bool {
-    column.contains(&name.trim().to_lowercase().replace([' ', '-'], "_").as_str())
+    column.contains(&table::column_name(name).as_str())
 }
 
 fn row<const N: usize>(line: usize, columns: [Column; N], cell: impl Fn(usize) -> Option<String>) -> Result<Row<N>> {
@@ -48,23 +49,13 @@ fn json_lines<const N: usize>(text: &str, columns: [Column; N]) -> Result<Vec<Ro
 }
 
 fn csv<const N: usize>(text: &str, columns: [Column; N]) -> Result<Vec<Row<N>>> {
-    // A comma comes last, because it also stands in decimals and in sentences.
-    let lines_with = |separator: u8| text.lines().filter(|line| line.contains(char::from(separator))).count();
-    let separator = b"\t;|".iter().copied().find(|&s| 2 * lines_with(s) > lines_with(b',')).unwrap_or(b',');
-    let mut reader = csv::ReaderBuilder::new();
-    let reader = reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let mut records: Vec<_> = reader.from_reader(text.as_bytes()).into_records().collect::<Result<_, _>>()?;
-    records.retain(|record| record.iter().any(|cell| !cell.is_empty()));
-
-    let places_in = |record: &csv::StringRecord| -> Option<Vec<usize>> {
-        columns.iter().map(|column| record.iter().position(|name| is_named(column, name))).collect()
+    let records = table::records(text, table::separator(text))?;
+    let places_in = |record: &Record| -> Option<Vec<usize>> {
+        columns.iter().map(|column| record.cells.iter().position(|name| is_named(column, name))).collect()
     };
     // Whatever stands above a header is a title.
     let header = records.iter().enumerate().find_map(|(index, record)| Some((index + 1, places_in(record)?)));
     let (first, places) = header.unwrap_or((0, (0..N).collect()));
-    let parse = |record: &csv::StringRecord| {
-        let line = record.position().map_or(0, |position| position.line() as usize);
-        row(line, columns, |column| record.get(places[column]).map(str::to_owned))
-    };
+    let parse = |record: &Record| row(record.line, columns, |column| record.cells.get(places[column]).cloned());
     records[first..].iter().map(parse).collect()
 }

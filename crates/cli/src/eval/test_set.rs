@@ -155,8 +155,7 @@ impl Noise {
 
     /// From anywhere, at any gain up to `loudest`.
     pub fn piece(&self, length: usize, loudest: f32, random: &mut impl RngExt) -> Vec<f32> {
-        let (start, gain) = (random.random_range(0..=self.0.len() - length), random.random_range(0.0..loudest));
-        self.0[start..start + length].iter().map(|sample| sample * gain).collect()
+        sayso_audio::noise::piece(&self.0, length, loudest, random)
     }
 }
 

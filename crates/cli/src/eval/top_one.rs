@@ -8,10 +8,10 @@ use sayso_kws::{Classes, SILENCE, UNKNOWN};
 use serde_json::json;
 
 use super::chart::{Chart, sweep};
+use super::predictions;
 use super::report::{Output, Report, cells};
 use super::scored_clips::ScoredClips;
 use super::test_set::{Clip, Origin, Selection, TestSet};
-use super::{predictions, wav};
 use crate::output::percent;
 use crate::recognizer::{ModelChoice, Threshold};
 
@@ -102,6 +102,6 @@ fn save(clips: &[Clip], classes: &Classes, folder: &Path) -> Result<()> {
         let name = clip.name.strip_prefix(&format!("{label}/")).unwrap_or(&clip.name).replace('/', "_");
         ensure!(Path::new(label).file_name() == Some(label.as_ref()), "the label {label:?} cannot name a folder");
         std::fs::create_dir_all(folder.join(label))?;
-        wav::write(&folder.join(label).join(format!("{name}.wav")), [clip.audio.samples()])
+        crate::files::write(&folder.join(label).join(format!("{name}.wav")), [clip.audio.samples()])
     })
 }

@@ -10,6 +10,7 @@ const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone, Deserialize)]
 pub struct Metadata {
+    pub id: String,
     pub labels: Classes,
     pub threshold: f32,
     front_end: FrontEndSettings,

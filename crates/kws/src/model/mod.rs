@@ -4,12 +4,23 @@ mod inspect;
 
 use std::sync::Arc;
 
+use sayso_audio::SampleRate;
 use tract_onnx::prelude::*;
 
-use crate::{BANDS, Classes, Frame};
+use crate::{BANDS, Classes, Frame, STEP};
 use inspect::{Metadata, inspect};
 
 const FRAMES_PER_STEP: usize = 4;
+const EMBEDDING: usize = 64;
+
+/// What one step sounds like, whatever the word. It has a length of 1.
+pub(crate) type Embedding = [f32; EMBEDDING];
+
+#[derive(Default)]
+pub(crate) struct Outputs {
+    pub scores: Vec<f32>,
+    pub embeddings: Vec<Embedding>,
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
@@ -21,6 +32,8 @@ pub enum ModelError {
     Metadata(String),
     #[error("the model has format version {0}, which needs a newer Sayso")]
     Version(u32),
+    #[error("the model is over the limit of 16 MiB")]
+    TooLarge,
     #[error("the model's graph is wrong: {0}")]
     Graph(String),
 }
@@ -40,6 +53,20 @@ pub enum Pace {
     Bulk,
 }
 
+impl Pace {
+    fn steps(self) -> usize {
+        match self {
+            Self::Live => 1,
+            Self::Bulk => 36,
+        }
+    }
+
+    /// In one run, at the rate of speech.
+    pub fn samples(self) -> usize {
+        self.steps() * SampleRate::SPEECH.samples_in(STEP)
+    }
+}
+
 /// A loaded model. Clones share it, so each thread can have one.
 #[derive(Clone)]
 pub struct Model {
@@ -50,25 +77,32 @@ pub struct Model {
 }
 
 impl Model {
+    /// Fifty times the shipped model.
+    pub const LARGEST_FILE: usize = 16 << 20;
+
     pub fn load(file: &[u8], pace: Pace) -> Result<Self, ModelError> {
+        if file.len() > Self::LARGEST_FILE {
+            return Err(ModelError::TooLarge);
+        }
         let onnx = tract_onnx::onnx().with_ignore_output_shapes(true);
         let proto = onnx.proto_model_for_read(&mut &*file).map_err(|_| ModelError::NotOnnx)?;
         let (metadata, states) = inspect(&proto)?;
-        let steps = match pace {
-            Pace::Live => 1,
-            Pace::Bulk => 36,
-        };
+        let steps = pace.steps();
         let frames_per_run = steps * FRAMES_PER_STEP;
 
-        let outputs = states.iter().map(|state| format!("next_{state}")).chain(["scores".to_owned()]);
+        let outputs =
+            states.iter().map(|state| format!("next_{state}")).chain(["embedding", "scores"].map(String::from));
         let graph = onnx
             .model_for_proto_model(&proto)?
             .with_input_fact(0, f32::fact([1, frames_per_run, BANDS]).into())?
             .with_outputs_by_name(outputs)?
             .into_optimized()?;
-        let expected = [1, steps, metadata.labels.labels().len()];
-        if graph.output_fact(states.len())?.shape.as_concrete() != Some(&expected) {
-            return Err(ModelError::Graph("it does not give one score for each label every 40 ms".into()));
+        for (output, width) in (states.len()..).zip([EMBEDDING, metadata.labels.labels().len()]) {
+            if graph.output_fact(output)?.shape.as_concrete() != Some(&[1, steps, width]) {
+                return Err(ModelError::Graph(
+                    "it does not give an embedding and each label's score every 40 ms".into(),
+                ));
+            }
         }
         let zeros = |input| {
             let shape = graph.input_fact(input)?.shape.as_concrete();
@@ -81,6 +115,11 @@ impl Model {
 
     pub fn classes(&self) -> &Classes {
         &self.metadata.labels
+    }
+
+    /// Every shipped model has the same, and each fine-tuned one its own.
+    pub fn id(&self) -> &str {
+        &self.metadata.id
     }
 
     /// The detector's default, chosen in training on validation speakers.
@@ -107,27 +146,34 @@ impl Run {
         self.state = self.model.initial_state.iter().map(|zeros| zeros.clone().into_tvalue()).collect();
     }
 
-    /// Takes from `frames` as many whole runs as there are, and appends their scores.
-    pub fn advance(&mut self, frames: &mut Vec<Frame>, scores: &mut Vec<f32>) -> Result<(), ModelError> {
+    /// Takes from `frames` as many whole runs as there are, and appends what they give.
+    pub fn advance(&mut self, frames: &mut Vec<Frame>, outputs: &mut Outputs) -> Result<(), ModelError> {
         let runs = frames.chunks_exact(self.model.frames_per_run);
         let left_over = runs.remainder().len();
         for run in runs {
             self.state.insert(0, Tensor::from_shape(&[1, run.len(), BANDS], run.as_flattened())?.into());
             self.state = self.engine.run(std::mem::take(&mut self.state))?;
-            let output = self.state.pop().expect("the scores are the last output");
-            scores.extend_from_slice(output.try_as_plain_ram()?.as_slice::<f32>()?);
+            let [scores, embeddings] = [(); 2].map(|()| self.state.pop().expect("they are the last two outputs"));
+            outputs.scores.extend_from_slice(scores.try_as_plain_ram()?.as_slice::<f32>()?);
+            outputs.embeddings.extend(embeddings.try_as_plain_ram()?.as_slice::<f32>()?.as_chunks().0.iter().map(unit));
         }
         frames.drain(..frames.len() - left_over);
         Ok(())
     }
 
     /// Scores the whole steps in `frames`, though they do not fill a run. The state is then spent.
-    pub fn finish(&mut self, frames: &mut Vec<Frame>, scores: &mut Vec<f32>) -> Result<(), ModelError> {
-        let due = scores.len() + frames.len() / FRAMES_PER_STEP * self.model.classes().labels().len();
+    pub fn finish(&mut self, frames: &mut Vec<Frame>, outputs: &mut Outputs) -> Result<(), ModelError> {
+        let due = outputs.embeddings.len() + frames.len() / FRAMES_PER_STEP;
         // The network is causal, so the padding changes no score that is kept.
         frames.resize(frames.len().next_multiple_of(self.model.frames_per_run), [0.0; BANDS]);
-        self.advance(frames, scores)?;
-        scores.truncate(due);
+        self.advance(frames, outputs)?;
+        outputs.embeddings.truncate(due);
+        outputs.scores.truncate(due * self.model.classes().labels().len());
         Ok(())
     }
+}
+
+fn unit(embedding: &Embedding) -> Embedding {
+    let scale = embedding.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::EPSILON).recip();
+    embedding.map(|x| x * scale)
 }

@@ -1,4 +1,4 @@
-use axum::body::Bytes;
+use axum::body::Body;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use sayso_campaign::normalised;
@@ -11,8 +11,8 @@ use crate::App;
 use crate::error::{ApiError, Checked};
 use crate::session::Authorised;
 
-/// Holds the longest clip at Opus's highest bit rate.
-pub const LARGEST: usize = 1 << 20;
+/// Holds the longest take at six times the page's bit rate.
+const LARGEST: usize = 1 << 20;
 
 pub async fn store(
     State(app): State<App>,
@@ -20,20 +20,25 @@ pub async fn store(
     id: Checked<Path<Uuid>>,
     query: Checked<Query<ClipQuery>>,
     capture: Checked<Query<Capture>>,
-    body: Checked<Bytes>,
+    body: Body,
 ) -> Result<StatusCode, ApiError> {
     require_current(&app, &volunteer.consent_version)?;
+    let body = app.gate.receive(body, LARGEST).await?;
     let clip = NewClip {
         id: **id,
         slot: query.slot.unwrap_or(**id),
         word: normalised(&query.word),
         capture: **capture,
-        upload: Upload::decode(body.into_inner().into()).await?,
+        upload: Upload::take(body.bytes.clone()).await?,
     };
-    Ok(match app.corpus.store(&volunteer, &clip).await? {
+    Ok(status_of(app.corpus.store(volunteer, clip).await?))
+}
+
+pub fn status_of(stored: Stored) -> StatusCode {
+    match stored {
         Stored::Now => StatusCode::CREATED,
         Stored::Already => StatusCode::OK,
-    })
+    }
 }
 
 pub async fn clear_slot(

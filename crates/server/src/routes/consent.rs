@@ -1,7 +1,9 @@
 use axum::Json;
 use axum::extract::State;
+use axum::http::request::Parts;
 use axum_extra::extract::CookieJar;
 use sayso_campaign::wire::{Code, Consent, Session};
+use sayso_corpus::{Applicant, Error};
 
 use crate::App;
 use crate::error::{ApiError, Checked};
@@ -10,14 +12,22 @@ use crate::session::Cookies;
 pub async fn agree(
     State(app): State<App>,
     cookies: Cookies,
+    request: Parts,
     body: Checked<Json<Consent>>,
 ) -> Result<(CookieJar, Json<Session>), ApiError> {
-    let Json(Consent { consent_version, receipt }) = body.into_inner();
+    let Json(Consent { consent_version, receipt, invitation }) = body.into_inner();
     require_current(&app, &consent_version)?;
-    if receipt.is_none() && cookies.is_done(&app).await? {
-        return Err(ApiError::new(Code::AlreadyDone, "this browser has already finished a round"));
-    }
-    let admission = app.corpus.admit(&consent_version, receipt).await?;
+    let applicant = match (invitation, receipt) {
+        (Some(token), _) => Applicant::Invited(token),
+        (None, Some(receipt)) => Applicant::Returning(receipt),
+        (None, None) if app.campaign.invited_only => return Err(Error::NotInvited.into()),
+        (None, None) if cookies.is_done(&app).await? => {
+            return Err(ApiError::new(Code::AlreadyDone, "this browser has already finished a round"));
+        }
+        (None, None) => Applicant::New,
+    };
+    app.gate.admit_session(&request)?;
+    let admission = app.corpus.admit(&consent_version, applicant).await?;
     Ok((cookies.with_session(admission.token), Json(admission.session)))
 }
 

@@ -1,6 +1,20 @@
+pub mod browse;
 pub mod campaign;
 pub mod clips;
 pub mod consent;
 pub mod done;
+pub mod export;
+pub mod health;
+pub mod links;
+pub mod noise;
+pub mod review;
+pub mod sign_in;
 pub mod site;
 pub mod withdraw;
+
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+
+fn wav(file: Vec<u8>) -> Response {
+    ([(CONTENT_TYPE, "audio/wav")], file).into_response()
+}

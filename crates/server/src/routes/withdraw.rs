@@ -5,6 +5,13 @@ use sayso_campaign::wire::{Withdrawal, Withdrawn};
 use crate::App;
 use crate::error::{ApiError, Checked};
 
+/// What [`withdraw`] would delete.
+pub async fn count(State(app): State<App>, body: Checked<Json<Withdrawal>>) -> Result<Json<Withdrawn>, ApiError> {
+    let speaker = app.corpus.speaker_with(&body.receipt).await?;
+    Ok(Json(Withdrawn { clips: app.corpus.clips_of(&speaker).await? }))
+}
+
 pub async fn withdraw(State(app): State<App>, body: Checked<Json<Withdrawal>>) -> Result<Json<Withdrawn>, ApiError> {
-    Ok(Json(Withdrawn { clips: app.corpus.withdraw(&body.receipt).await? }))
+    let speaker = app.corpus.speaker_with(&body.receipt).await?;
+    Ok(Json(Withdrawn { clips: app.corpus.withdraw(&speaker).await? }))
 }

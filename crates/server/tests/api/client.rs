@@ -1,5 +1,4 @@
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::Router;
@@ -7,17 +6,21 @@ use axum::body::{Body, to_bytes};
 use axum::http::{HeaderMap, Request};
 use sayso_audio::{SampleRate, Sound, opus};
 use sayso_campaign::Campaign;
-use sayso_corpus::Corpus;
-use sayso_server::{App, router};
+use sayso_campaign::wire::office::Role;
+use sayso_corpus::{Corpus, Place, Setup};
+use sayso_server::{App, Limits, router};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tower::ServiceExt;
 use uuid::Uuid;
 
+use crate::services;
+
 /// A browser at a server: it keeps its cookies and its token.
 #[derive(Clone)]
 pub struct Client {
-    folder: Arc<TempDir>,
+    _folder: Arc<TempDir>,
+    place: Place,
     router: Router,
     pub corpus: Corpus,
     pub cookies: BTreeMap<String, String>,
@@ -28,6 +31,7 @@ pub struct Answer {
     pub status: u16,
     pub headers: HeaderMap,
     pub json: Value,
+    pub body: Vec<u8>,
 }
 
 impl Answer {
@@ -40,10 +44,15 @@ impl Answer {
 
 impl Client {
     pub async fn new() -> Self {
-        let folder = TempDir::new().unwrap();
-        let corpus = Corpus::open(folder.path()).await.unwrap();
-        let router = router(App::new(Campaign::speech_commands(), corpus.clone()).await.unwrap());
-        Self { folder: Arc::new(folder), router, corpus, cookies: BTreeMap::new(), csrf: String::new() }
+        Self::within(Limits::default()).await
+    }
+
+    pub async fn within(limits: Limits) -> Self {
+        let (folder, (database, store)) = (TempDir::new().unwrap(), services::fresh().unzip());
+        let place = Place { folder: folder.path().into(), database, store };
+        let corpus = Corpus::open(&place).await.unwrap();
+        let router = router(App::new(Setup::built_in(), corpus.clone(), limits).await.unwrap());
+        Self { _folder: Arc::new(folder), place, router, corpus, cookies: BTreeMap::new(), csrf: String::new() }
     }
 
     pub async fn agreed() -> Self {
@@ -58,8 +67,8 @@ impl Client {
 
     pub async fn restart_with(&mut self, campaign: Campaign) {
         self.corpus.close().await;
-        self.corpus = Corpus::open(self.folder.path()).await.unwrap();
-        self.router = router(App::new(campaign, self.corpus.clone()).await.unwrap());
+        self.corpus = Corpus::open(&self.place).await.unwrap();
+        self.router = router(App::new(setup(campaign), self.corpus.clone(), Limits::default()).await.unwrap());
     }
 
     pub async fn send(&mut self, route: &str, headers: &[(&str, &str)], body: impl Into<Body>) -> Answer {
@@ -76,17 +85,48 @@ impl Client {
                 (name, value) => self.cookies.insert(name.into(), value.into()),
             };
         }
-        let json = serde_json::from_slice(&to_bytes(body, usize::MAX).await.unwrap()).unwrap_or_default();
-        Answer { status: head.status.as_u16(), headers: head.headers, json }
+        let body = to_bytes(body, usize::MAX).await.unwrap().to_vec();
+        Answer {
+            status: head.status.as_u16(),
+            headers: head.headers,
+            json: serde_json::from_slice(&body).unwrap_or_default(),
+            body,
+        }
     }
 
     pub async fn post(&mut self, address: &str, body: Value) -> Answer {
-        self.send(&format!("POST {address}"), &[("content-type", "application/json")], body.to_string()).await
+        self.json(&format!("POST {address}"), body).await
+    }
+
+    pub async fn json(&mut self, route: &str, body: Value) -> Answer {
+        self.send(route, &[("content-type", "application/json")], body.to_string()).await
+    }
+
+    pub async fn get(&mut self, address: &str) -> Answer {
+        self.send(&format!("GET {address}"), &[], ()).await
+    }
+
+    /// Another browser, which has opened a new link of that kind.
+    pub async fn with_link(&self, role: Role) -> Self {
+        let (mut other, token) = (self.stranger(), self.corpus.new_link(role, "test").await.unwrap());
+        assert_eq!(other.post("/api/sign-in", json!({"token": token})).await.status, 204);
+        other
+    }
+
+    /// Each clip's verdict, in the order of their ids.
+    pub async fn verdicts(&self) -> Vec<String> {
+        let mut clips = self.corpus.browse(&Campaign::speech_commands(), &Default::default()).await.unwrap();
+        clips.sort_by(|a, b| a.id.cmp(&b.id));
+        clips.iter().map(|clip| clip.verdict.name().into()).collect()
     }
 
     pub async fn agree(&mut self, receipt: Option<&Value>) -> Answer {
-        let version = self.send("GET /api/campaign", &[], ()).await.json["consent_version"].take();
-        let answer = self.post("/api/consent", json!({"consent_version": version, "receipt": receipt})).await;
+        self.agree_with(json!({"receipt": receipt})).await
+    }
+
+    pub async fn agree_with(&mut self, mut consent: Value) -> Answer {
+        consent["consent_version"] = self.send("GET /api/campaign", &[], ()).await.json["consent_version"].take();
+        let answer = self.post("/api/consent", consent).await;
         self.csrf = answer.json["csrf"].as_str().unwrap_or_default().into();
         answer
     }
@@ -96,20 +136,37 @@ impl Client {
             .await
     }
 
-    /// The audio on disk, which has to agree with the database's count.
+    /// Each upload as the store has it, which must be all that the store has.
     pub async fn stored(&self) -> Vec<Vec<u8>> {
-        let within =
-            |folder: PathBuf| std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-        let files = within(self.folder.path().join("clips")).flat_map(within);
-        let audio: Vec<_> = files.map(|file| std::fs::read(file).unwrap()).collect();
+        let findings = self.corpus.check(false, |_, _| ()).await.unwrap();
+        assert!(
+            [&findings.missing, &findings.damaged, &findings.orphans].iter().all(|files| files.is_empty()),
+            "{findings:?}"
+        );
+        let backup = TempDir::new().unwrap();
+        self.corpus.copy_into(&Corpus::open(&Place::folder(backup.path())).await.unwrap(), |_, _| ()).await.unwrap();
+        let within = |folder| std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+        let audio: Vec<_> =
+            within(backup.path().join("clips")).flat_map(within).map(|file| std::fs::read(file).unwrap()).collect();
         assert_eq!(audio.len() as i64, self.corpus.status().await.unwrap().clips);
         audio
     }
 }
 
-pub fn clip_lasting(milliseconds: usize) -> Vec<u8> {
-    let samples = (0..milliseconds * 48).map(|n| 0.3 * (n as f32 * 0.05).sin()).collect();
+pub fn setup(campaign: Campaign) -> Setup {
+    let mut setup = Setup::built_in();
+    setup.campaign = campaign;
+    setup
+}
+
+/// Each `voice` has a pitch of its own.
+pub fn tone(voice: u128, level: f32, milliseconds: usize) -> Vec<u8> {
+    let samples = (0..milliseconds * 48).map(|n| level * (n as f32 * (0.05 + 0.001 * voice as f32)).sin()).collect();
     opus::encode(&Sound { rate: SampleRate::OPUS, samples }, opus::CLIP_BITS_PER_SECOND)
+}
+
+pub fn clip_lasting(milliseconds: usize) -> Vec<u8> {
+    tone(0, 0.3, milliseconds)
 }
 
 pub fn clip() -> Vec<u8> {

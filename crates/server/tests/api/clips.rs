@@ -1,7 +1,7 @@
 use sayso_campaign::{Campaign, Word};
 use uuid::Uuid;
 
-use crate::client::{Client, clip, clip_lasting};
+use crate::client::{Client, clip, clip_lasting, setup, tone};
 
 #[tokio::test]
 async fn resending_a_clip_stores_it_once_and_untouched() {
@@ -61,13 +61,14 @@ async fn a_bad_upload_is_refused_with_its_reason() {
     let uploads = [
         ("word=maybe", clip(), (422, "unlisted_word")),
         ("word=..%2Fyes", clip(), (422, "unlisted_word")),
+        ("word=ye%00s", clip(), (422, "unlisted_word")),
         ("", clip(), (400, "bad_request")),
         ("word=yes", Vec::new(), (422, "bad_audio")),
         ("word=yes", b"OggS, said the text".to_vec(), (422, "bad_audio")),
         ("word=yes", include_bytes!("../../../../fixtures/yes.wav").to_vec(), (422, "bad_audio")),
         ("word=yes", garbled, (422, "bad_audio")),
         ("word=yes", clip_lasting(50), (422, "bad_audio")),
-        ("word=yes", clip_lasting(10_100), (422, "bad_audio")),
+        ("word=yes", clip_lasting(20_100), (422, "bad_audio")),
         ("word=yes", vec![0; 2 << 20], (413, "too_large")),
     ];
     for (query, body, expected) in uploads {
@@ -103,14 +104,47 @@ async fn audio_that_two_clips_share_outlives_one_of_them() {
 #[tokio::test]
 async fn words_are_unicode_and_stay_accepted_once_listed() {
     let mut client = Client::agreed().await;
-    let words = ["sí", "si"].map(|label| Word { label: label.into(), prompt: label.into(), takes: 1 }).to_vec();
+    let words = ["sí", "si"]
+        .map(|label| Word { label: label.into(), prompt: label.into(), takes: 1, ..Word::default() })
+        .to_vec();
     client.restart_with(Campaign { words, ..Campaign::speech_commands() }).await;
     for (id, query) in [(1, "word=si%CC%81"), (2, "word=si"), (3, "word=yes")] {
         assert_eq!(client.put(id, query, clip()).await.status, 201);
     }
     assert!(client.corpus.status().await.unwrap().words.keys().eq(["si", "sí", "yes"]));
 
-    let words = vec![Word { label: "Sí".into(), prompt: "Sí".into(), takes: 1 }];
-    let clash = client.corpus.adopt(&Campaign { words, ..Campaign::speech_commands() }).await.unwrap_err();
+    let words = vec![Word { label: "Sí".into(), prompt: "Sí".into(), takes: 1, ..Word::default() }];
+    let clash = client.corpus.adopt(&setup(Campaign { words, ..Campaign::speech_commands() })).await.unwrap_err();
     assert!(clash.to_string().starts_with(r#""Sí" would share a folder with "sí""#));
+}
+
+#[tokio::test]
+async fn each_clip_is_judged_as_it_arrives_and_again_under_new_thresholds() {
+    let mut client = Client::agreed().await;
+    let mut other = client.stranger();
+    other.agree(None).await;
+    for (id, audio) in [(1, clip()), (2, tone(2, 0.005, 1500)), (3, tone(3, 0.3, 250))] {
+        assert_eq!(client.put(id, "word=yes", audio).await.status, 201);
+    }
+    other.put(4, "word=no", clip()).await;
+    assert_eq!(client.verdicts().await, ["waiting", "too_quiet", "too_short", "duplicate"]);
+
+    let mut lenient = Campaign::speech_commands();
+    (lenient.quality.min_level, lenient.quality.min_ms) = (0.002, 200);
+    client.restart_with(lenient).await;
+    assert_eq!(client.verdicts().await, ["waiting", "waiting", "waiting", "duplicate"]);
+    assert_eq!(client.stored().await.len(), 4);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn audio_that_one_request_deletes_as_another_sends_it_is_never_lost() {
+    let mut client = Client::agreed().await;
+    let audio = clip_lasting(300);
+    for id in 1..30 {
+        let (mut sender, audio) = (client.clone(), audio.clone());
+        let sending = tokio::spawn(async move { sender.put(id, "word=yes", audio).await.status });
+        client.send(&format!("DELETE /api/slots/{}", Uuid::from_u128(id - 1)), &[], ()).await;
+        assert_eq!(sending.await.unwrap(), 201);
+        assert_eq!(client.corpus.check(false, |_, _| ()).await.unwrap().intact, 1);
+    }
 }

@@ -18,5 +18,5 @@ async fn the_site_is_sent_compressed_where_it_may_be_and_then_not_again() {
 async fn nothing_outside_the_site_is_served() {
     let mut client = Client::new().await;
     assert_eq!(client.send("GET /../Cargo.toml", &[], ()).await.status, 404);
-    assert_eq!(client.send("GET /api/clips", &[], ()).await.refusal(), (404, "not_found"));
+    assert_eq!(client.send("GET /api/voices", &[], ()).await.refusal(), (404, "not_found"));
 }

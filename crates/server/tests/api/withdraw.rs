@@ -15,6 +15,7 @@ async fn a_receipt_deletes_its_speakers_clips_from_any_device_and_ends_their_ses
         elsewhere.post("/api/withdraw", json!({"receipt": "0000-0000-0000"})).await.refusal(),
         (404, "unknown_receipt")
     );
+    assert_eq!(elsewhere.post("/api/receipt", json!({"receipt": receipt})).await.json, json!({"clips": 1}));
     assert_eq!(elsewhere.post("/api/withdraw", json!({"receipt": receipt})).await.json, json!({"clips": 1}));
     assert_eq!(elsewhere.post("/api/withdraw", json!({"receipt": receipt})).await.json, json!({"clips": 0}));
     assert_eq!(client.put(1, "word=yes", clip()).await.refusal(), (401, "no_session"));

@@ -1,5 +1,7 @@
 //! The messages between the page and the server. `docs/http-api.md` has the routes.
 
+pub mod office;
+
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -12,6 +14,8 @@ pub struct Consent {
     pub consent_version: String,
     /// A returning volunteer's, so that one voice keeps one speaker id.
     pub receipt: Option<Receipt>,
+    /// The token in an invitation link, which stands for one speaker wherever it is opened.
+    pub invitation: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +72,8 @@ pub enum Code {
     WrongToken,
     OutdatedConsent,
     AlreadyDone,
+    NotInvited,
+    NotSignedIn,
     UnknownReceipt,
     UnlistedWord,
     BadAudio,
@@ -75,5 +81,8 @@ pub enum Code {
     Conflict,
     BadRequest,
     NotFound,
-    Internal,
+    TooSlow,
+    TooMany,
+    Busy,
+    Unavailable,
 }

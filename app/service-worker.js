@@ -1,0 +1,70 @@
+// Lets the site open with no network. The network always comes first, so a new release is never held back.
+// `scripts/service-worker.js` writes RELEASE in: the files of each part of the site, and a hash of them all.
+
+/// <reference lib="webworker" />
+
+/** @type {{hash: string, parts: Record<string, string[]>}} */
+const RELEASE = { hash: "", parts: {} };
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const { scope } = worker.registration;
+const CACHE = `${scope} ${RELEASE.hash}`;
+/** The only answers of the API that are kept. A static host has neither. */
+const CAMPAIGN = ["api/campaign", "api/texts"];
+/** A network that is this slow counts as none, if the file is at hand. */
+const PATIENCE_MS = 4000;
+
+/** @param {string} part */
+async function keep(part) {
+  const cache = await caches.open(CACHE);
+  const files = RELEASE.parts[part] ?? [];
+  if (await cache.match(files[0] ?? "./", { ignoreVary: true })) return;
+  await cache.addAll(files.map((file) => new Request(file, { cache: "no-cache" })));
+}
+
+const earlierCaches = async () =>
+  (await caches.keys()).filter((name) => name.startsWith(`${scope} `) && name !== CACHE);
+
+/** A release gets the parts that the one before it had. */
+async function install() {
+  const earlier = await earlierCaches();
+  for (const [part, [first = ""]] of Object.entries(RELEASE.parts)) {
+    const copies = await Promise.all(earlier.map((cacheName) => caches.match(first, { cacheName, ignoreVary: true })));
+    if (part === "page" || copies.some(Boolean)) await keep(part);
+  }
+  const cache = await caches.open(CACHE);
+  await Promise.allSettled(CAMPAIGN.map((address) => cache.add(address)));
+  await worker.skipWaiting();
+}
+
+async function activate() {
+  await Promise.all((await earlierCaches()).map((name) => caches.delete(name)));
+  await worker.clients.claim();
+}
+
+/**
+ * @param {Request} request
+ * @param {string} file
+ */
+async function answer(request, file) {
+  const fetching = fetch(request);
+  const cache = await caches.open(CACHE);
+  const fresh = fetching.then(async (response) => {
+    if (response.ok && CAMPAIGN.includes(file)) await cache.put(file, response.clone()).catch(() => {});
+    return response;
+  });
+  const kept = await cache.match(file, { ignoreVary: true });
+  if (!kept) return fresh;
+  const usable = fresh.then((response) => (response.status < 500 ? response : kept)).catch(() => kept);
+  return Promise.race([usable, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, kept))]);
+}
+
+worker.addEventListener("install", (event) => event.waitUntil(install()));
+worker.addEventListener("activate", (event) => event.waitUntil(activate()));
+worker.addEventListener("message", (event) => event.waitUntil(keep(event.data)));
+worker.addEventListener("fetch", (event) => {
+  const { origin, pathname } = new URL(event.request.url);
+  const file = `${origin}${pathname}`.replace(scope, "").replace(/^(index\.html)?$/, "./");
+  const isOurs = CAMPAIGN.includes(file) || Object.values(RELEASE.parts).flat().includes(file);
+  if (event.request.method === "GET" && isOurs) event.respondWith(answer(event.request, file));
+});

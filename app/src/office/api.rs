@@ -1,0 +1,118 @@
+//! The requests of reviewers and the organiser. Their cookie goes with each.
+
+use js_sys::{Uint8Array, encode_uri_component};
+use sayso_campaign::wire::office::{
+    Answer, Batch, ClipDetails, ClipFilter, Exclusion, Link, NewLink, Noise, Overview, Ruling, Token,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use uuid::Uuid;
+use wasm_bindgen::JsValue;
+use web_sys::RequestInit;
+
+use crate::api::{Failure, Request, acknowledged, answer, query};
+
+/// For a long recording of noise on a slow line.
+const UPLOAD_MS: u32 = 10 * 60 * 1000;
+
+pub async fn sign_in(token: String) -> Result<(), Failure> {
+    tell("POST", "api/sign-in", &Token { token }).await
+}
+
+pub async fn sign_out() -> Result<(), Failure> {
+    delete("api/sign-in").await
+}
+
+pub async fn deal(seat: Uuid) -> Result<Batch, Failure> {
+    answer(&Request::new("POST", &format!("api/review?seat={seat}")).text().await?)
+}
+
+/// It goes out even as the page closes.
+pub fn leave(seat: Uuid) {
+    let options = RequestInit::new();
+    options.set_method("DELETE");
+    _ = js_sys::Reflect::set(&options, &"keepalive".into(), &true.into());
+    let leaving = leptos::prelude::window().fetch_with_str_and_init(&format!("api/review?seat={seat}"), &options);
+    wasm_bindgen_futures::spawn_local(async { _ = wasm_bindgen_futures::JsFuture::from(leaving).await });
+}
+
+/// `None` takes the answer back.
+pub async fn review(seat: Uuid, clip: &str, heard: Option<String>) -> Result<(), Failure> {
+    let address = format!("api/review/{clip}?seat={seat}");
+    match heard {
+        Some(heard) => tell("PUT", &address, &Answer { heard }).await,
+        None => delete(&address).await,
+    }
+}
+
+pub async fn review_audio(clip: &str) -> Result<Uint8Array, Failure> {
+    Request::new("GET", &format!("api/review/{clip}")).bytes().await
+}
+
+pub async fn overview() -> Result<Overview, Failure> {
+    get("api/overview").await
+}
+
+pub async fn clips(filter: &ClipFilter) -> Result<Vec<ClipDetails>, Failure> {
+    get(&format!("api/clips?{}", query(filter))).await
+}
+
+pub async fn clip_audio(clip: &str) -> Result<Uint8Array, Failure> {
+    Request::new("GET", &format!("api/clips/{clip}/audio")).bytes().await
+}
+
+pub async fn overrule(clip: &str, accept: Option<bool>) -> Result<(), Failure> {
+    tell("PUT", &format!("api/clips/{clip}/ruling"), &Ruling { accept }).await
+}
+
+pub async fn exclude(speaker: &str, excluded: bool) -> Result<(), Failure> {
+    tell("PUT", &format!("api/speakers/{speaker}/exclusion"), &Exclusion { excluded }).await
+}
+
+pub async fn links() -> Result<Vec<Link>, Failure> {
+    get("api/links").await
+}
+
+pub async fn new_link(link: &NewLink) -> Result<Token, Failure> {
+    answer(&Request::new("POST", "api/links").json(link).text().await?)
+}
+
+pub async fn revoke(link: &str) -> Result<(), Failure> {
+    delete(&format!("api/links/{link}")).await
+}
+
+pub async fn discard_answers(link: &str) -> Result<(), Failure> {
+    delete(&format!("api/links/{link}/answers")).await
+}
+
+pub async fn noises() -> Result<Vec<Noise>, Failure> {
+    get("api/noise").await
+}
+
+pub async fn add_noise(name: &str, file: &JsValue) -> Result<(), Failure> {
+    acknowledged(&Request::new("PUT", &noise(name)).body(file).within(UPLOAD_MS).text().await?)
+}
+
+pub async fn noise_audio(name: &str) -> Result<Uint8Array, Failure> {
+    Request::new("GET", &noise(name)).bytes().await
+}
+
+pub async fn remove_noise(name: &str) -> Result<(), Failure> {
+    delete(&noise(name)).await
+}
+
+fn noise(name: &str) -> String {
+    format!("api/noise/{}", String::from(encode_uri_component(name)))
+}
+
+async fn get<T: DeserializeOwned>(address: &str) -> Result<T, Failure> {
+    answer(&Request::new("GET", address).text().await?)
+}
+
+async fn tell(method: &str, address: &str, body: &impl Serialize) -> Result<(), Failure> {
+    acknowledged(&Request::new(method, address).json(body).text().await?)
+}
+
+async fn delete(address: &str) -> Result<(), Failure> {
+    acknowledged(&Request::new("DELETE", address).text().await?)
+}

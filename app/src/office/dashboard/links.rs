@@ -1,0 +1,123 @@
+//! Making and revoking the links of reviewers and invited speakers.
+
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use sayso_campaign::wire::office::{Link, NewLink, Role};
+
+use super::{Board, counted};
+use crate::office::api;
+use crate::widgets::CopyButton;
+
+#[component]
+pub fn Links(board: Board, role: Role) -> impl IntoView {
+    let (title, about, field, action) = match role {
+        Role::Invitation => (
+            "Invitations",
+            "A link is one speaker, on any device and in any sitting. Names go into no export.",
+            "Speaker’s name",
+            "Invite",
+        ),
+        _ => (
+            "Reviewers",
+            "Anyone with a reviewer’s link can hear the clips that wait.",
+            "Reviewer’s name",
+            "Make a link",
+        ),
+    };
+    let (links, name, made) =
+        (RwSignal::new(Vec::new()), RwSignal::new(String::new()), RwSignal::new(None::<(String, String)>));
+    let totals = Memo::new(move |_| board.overview.read().clips);
+    Effect::new(move || {
+        board.changed.track();
+        totals.track();
+        board.attempt(async move {
+            let all = api::links().await?;
+            links.try_set(all.into_iter().filter(|link| link.role == role).collect());
+            Ok(())
+        });
+    });
+    let make = move |event: SubmitEvent| {
+        event.prevent_default();
+        let link = NewLink { role, name: name.get() };
+        board.change(async move {
+            let token = api::new_link(&link).await?.token;
+            let address = window().location().href().unwrap_or_default();
+            made.try_set(Some((
+                link.name,
+                format!("{}{}", address.split('#').next().unwrap_or_default(), role.link(&token)),
+            )));
+            name.try_set(String::new());
+            Ok(())
+        });
+    };
+    let new_link = move || {
+        let (name, address) = made.get()?;
+        Some(view! {
+            <div class="made">
+                <p>"Send this to " <bdi>{name}</bdi> ". It is shown only now."</p>
+                <p class="code">{address.clone()}</p>
+                <CopyButton label="unsupported.copy" text=address />
+            </div>
+        })
+    };
+    view! {
+        <section class="card">
+            <h2>{title}</h2>
+            <p class="small">{about}</p>
+            <form class="inline" on:submit=make>
+                <label class="field">
+                    <span>{field}</span>
+                    <input required maxlength="100" autocomplete="off" dir="auto" bind:value=name />
+                </label>
+                <button class="button">{action}</button>
+            </form>
+            <div role="status">{new_link}</div>
+            <ul class="items">
+                {move || links.get().into_iter().map(|link| view! { <Row board link /> }).collect_view()}
+            </ul>
+        </section>
+    }
+}
+
+#[component]
+fn Row(board: Board, link: Link) -> impl IntoView {
+    let Link { id, role, name, is_revoked, clips } = link;
+    let name = if name.is_empty() { "(no name)".into() } else { name };
+    let (to_revoke, question) =
+        (id.clone(), format!("Send the {} that {name} answered back to review?", counted(clips, "clip")));
+    let revoke = move |_| {
+        let id = to_revoke.clone();
+        board.change(async move { api::revoke(&id).await });
+    };
+    let discard = move |_| {
+        let id = id.clone();
+        if window().confirm_with_message(&question).unwrap_or(false) {
+            board.change(async move { api::discard_answers(&id).await });
+        }
+    };
+    view! {
+        <li>
+            <div class="about">
+                <strong dir="auto">{name.clone()}</strong>
+                <span class="small">{counted(clips, "clip")}</span>
+                {is_revoked.then(|| view! { <span class="tag plain">"revoked"</span> })}
+            </div>
+            {(!is_revoked)
+                .then(|| {
+                    view! {
+                        <button type="button" class="link" aria-label=format!("Revoke: {name}") on:click=revoke>
+                            "Revoke"
+                        </button>
+                    }
+                })}
+            {(is_revoked && role == Role::Reviewer && clips > 0)
+                .then(|| {
+                    view! {
+                        <button type="button" class="link" on:click=discard>
+                            "Discard answers"
+                        </button>
+                    }
+                })}
+        </li>
+    }
+}

@@ -1,0 +1,100 @@
+//! Where in a recording someone speaks.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use crate::{Sound, level, loudest};
+
+pub(crate) const FRAME: Duration = Duration::from_millis(10);
+/// Longer than the silence inside a word, such as before the "t" of "left".
+const LONGEST_GAP: usize = 15;
+/// A word reaches this far below its loudest frame (-26 dB).
+const WORD_RANGE: f32 = 0.05;
+/// A word has to stand this far (12 dB) above the room.
+pub(crate) const ABOVE_ROOM: f32 = 4.0;
+/// A key or a button clicks for fewer frames than this.
+const SHORTEST_WORD: usize = 8;
+/// A breath stays further than this (-16 dB) below the loudest word.
+const SOFTEST_WORD: f32 = 0.15;
+
+/// From the start of the first word to the end of the last.
+pub fn length(sound: &Sound) -> Duration {
+    FRAME * Levels::of(sound).phrase().len() as u32
+}
+
+/// The samples from the first word to the last; `None` if nothing stands out from the room.
+pub fn span(sound: &Sound) -> Option<Range<usize>> {
+    let (levels, frame) = (Levels::of(sound), sound.rate.samples_in(FRAME));
+    let frames = Some(levels.phrase()).filter(|_| levels.peak() > levels.room_around_a_phrase() * ABOVE_ROOM)?;
+    Some(frames.start * frame..sound.samples.len().min(frames.end * frame))
+}
+
+/// The RMS of each frame.
+pub(crate) struct Levels(Vec<f32>);
+
+impl Levels {
+    pub fn of(sound: &Sound) -> Self {
+        Self(sound.samples.chunks(sound.rate.samples_in(FRAME)).map(rms_about_the_mean).collect())
+    }
+
+    pub fn peak(&self) -> f32 {
+        level::peak(&self.0)
+    }
+
+    /// A word fills well under four fifths of its recording, so the quietest fifth is the room.
+    pub fn room_around_a_word(&self) -> f32 {
+        self.quietest(5)
+    }
+
+    pub fn room_around_a_phrase(&self) -> f32 {
+        self.quietest(12)
+    }
+
+    /// Grows outwards from the loudest stretch, so that a click elsewhere is not taken for the word.
+    pub fn word(&self) -> Range<usize> {
+        let core = loudest(&self.0, LONGEST_GAP);
+        let edge = edge(level::peak(&self.0[core.clone()]), self.room_around_a_word());
+        let reach = |outwards: &mut dyn Iterator<Item = &f32>| {
+            let mut reach = 0;
+            for (distance, &level) in outwards.enumerate() {
+                if distance - reach > LONGEST_GAP {
+                    break;
+                } else if level > edge {
+                    reach = distance + 1;
+                }
+            }
+            reach
+        };
+        core.start - reach(&mut self.0[..core.start].iter().rev())..core.end + reach(&mut self.0[core.end..].iter())
+    }
+
+    /// Every word, however long the pauses between them.
+    pub fn phrase(&self) -> Range<usize> {
+        let core = loudest(&self.0, LONGEST_GAP);
+        let peak = level::peak(&self.0[core.clone()]);
+        let edge = edge(peak, self.room_around_a_phrase());
+        let loud: Vec<usize> = (0..self.0.len()).filter(|&frame| self.0[frame] > edge).collect();
+        let is_word = |frames: &&[usize]| {
+            frames.len() >= SHORTEST_WORD && frames.iter().any(|&frame| self.0[frame] > peak * SOFTEST_WORD)
+        };
+        let words = loud.chunk_by(|a, b| b - a <= LONGEST_GAP).filter(is_word);
+        words.map(|frames| frames[0]..frames[frames.len() - 1] + 1).reduce(|a, b| a.start..b.end).unwrap_or(core)
+    }
+
+    fn quietest(&self, one_in: usize) -> f32 {
+        let mut sorted = self.0.clone();
+        sorted.sort_unstable_by(f32::total_cmp);
+        sorted.get(sorted.len() / one_in).copied().unwrap_or_default()
+    }
+}
+
+/// The level at which speech ends.
+fn edge(peak: f32, room: f32) -> f32 {
+    (peak * WORD_RANGE).max(room * 2.5)
+}
+
+/// Cheap microphones add a constant offset, which is not sound.
+fn rms_about_the_mean(frame: &[f32]) -> f32 {
+    let offset = frame.iter().sum::<f32>() / frame.len() as f32;
+    (level::rms(frame).powi(2) - offset.powi(2)).max(0.0).sqrt()
+}

@@ -1,0 +1,269 @@
+//! The messages of reviewers and the organiser.
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::{ReviewMode, Split};
+
+/// Where a clip stands. All but the first two keep it out of a dataset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Accepted,
+    /// It has passed the checks, and no reviewer has heard it.
+    Waiting,
+    TooShort,
+    TooQuiet,
+    Duplicate,
+    WrongWord,
+    /// By the organiser.
+    Rejected,
+    /// With all of its speaker's clips, by the organiser.
+    Excluded,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 8] = [
+        Self::Accepted,
+        Self::Waiting,
+        Self::TooShort,
+        Self::TooQuiet,
+        Self::Duplicate,
+        Self::WrongWord,
+        Self::Rejected,
+        Self::Excluded,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["accepted", "waiting", "too_short", "too_quiet", "duplicate", "wrong_word", "rejected", "excluded"]
+            [self as usize]
+    }
+
+    /// For people.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Waiting => "waiting for review",
+            Self::TooShort => "too short",
+            Self::TooQuiet => "too quiet",
+            Self::Duplicate => "sent twice",
+            Self::WrongWord => "not the word",
+            Self::Rejected => "rejected by the organiser",
+            Self::Excluded => "speaker excluded",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|verdict| verdict.name() == name)
+    }
+}
+
+/// How many clips have each verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub accepted: u32,
+    pub waiting: u32,
+    pub too_short: u32,
+    pub too_quiet: u32,
+    pub duplicate: u32,
+    pub wrong_word: u32,
+    pub rejected: u32,
+    pub excluded: u32,
+}
+
+impl Tally {
+    pub fn add(&mut self, verdict: Verdict, clips: u32) {
+        *self.count(verdict) += clips;
+    }
+
+    pub fn of(mut self, verdict: Verdict) -> u32 {
+        *self.count(verdict)
+    }
+
+    pub fn total(self) -> u32 {
+        Verdict::ALL.iter().map(|&verdict| self.of(verdict)).sum()
+    }
+
+    pub fn lost(self) -> u32 {
+        self.total() - self.accepted - self.waiting
+    }
+
+    fn count(&mut self, verdict: Verdict) -> &mut u32 {
+        match verdict {
+            Verdict::Accepted => &mut self.accepted,
+            Verdict::Waiting => &mut self.waiting,
+            Verdict::TooShort => &mut self.too_short,
+            Verdict::TooQuiet => &mut self.too_quiet,
+            Verdict::Duplicate => &mut self.duplicate,
+            Verdict::WrongWord => &mut self.wrong_word,
+            Verdict::Rejected => &mut self.rejected,
+            Verdict::Excluded => &mut self.excluded,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    /// Those with at least one clip.
+    pub speakers: u32,
+    pub clips: Tally,
+    /// Clips with more speech than the campaign's clip length holds.
+    pub overruns: u32,
+    /// Only those in which a clip arrived.
+    pub hours: Vec<Hour>,
+    pub words: Vec<WordProgress>,
+    /// The speakers who lose most clips, most first.
+    pub losing: Vec<SpeakerTally>,
+    pub splits: Vec<SplitSize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hour {
+    /// Since 1970.
+    pub hour: u32,
+    pub clips: u32,
+    pub new_speakers: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WordProgress {
+    pub label: String,
+    /// 0 for a word that the campaign no longer lists.
+    pub goal: u32,
+    pub clips: Tally,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpeakerTally {
+    pub speaker: String,
+    pub clips: Tally,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SplitSize {
+    pub split: Split,
+    /// Those with a clip that is accepted or waiting.
+    pub speakers: u32,
+    pub clips: Tally,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ClipFilter {
+    pub word: Option<String>,
+    pub speaker: Option<String>,
+    pub verdict: Option<Verdict>,
+    /// With `true`, only clips whose speech overruns the clip length.
+    pub overruns: Option<bool>,
+    pub skip: Option<u32>,
+}
+
+impl ClipFilter {
+    pub const PAGE: usize = 25;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClipDetails {
+    pub id: String,
+    pub word: String,
+    pub speaker: String,
+    pub verdict: Verdict,
+    /// The verdict, with the figures or the answer behind it.
+    pub reason: String,
+    pub overruns: bool,
+    pub is_overruled: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Ruling {
+    /// `None` leaves it to the checks and the review again.
+    pub accept: Option<bool>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Exclusion {
+    pub excluded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Noise {
+    pub name: String,
+    pub duration_ms: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Organiser,
+    Reviewer,
+    Invitation,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Organiser => "organiser",
+            Self::Reviewer => "reviewer",
+            Self::Invitation => "invitation",
+        }
+    }
+
+    /// What follows the site's address. Browsers never send what stands after `#`, so no log gets it.
+    pub fn link(self, token: &str) -> String {
+        let page = match self {
+            Self::Organiser => "dashboard",
+            Self::Reviewer => "review",
+            Self::Invitation => "contribute",
+        };
+        format!("#/{page}/{token}")
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct NewLink {
+    pub role: Role,
+    /// Whom it is for. Only the dashboard shows it.
+    pub name: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Token {
+    pub token: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub id: String,
+    pub role: Role,
+    pub name: String,
+    pub is_revoked: bool,
+    /// Reviewed by its holder; or, for an invitation, given by them.
+    pub clips: u32,
+}
+
+/// One reviewer's tab. Two tabs never hold the same clip, even if they share a link.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Seat {
+    pub seat: Uuid,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Batch {
+    pub mode: ReviewMode,
+    pub clips: Vec<ClipToReview>,
+    /// These, and those that others hold or no one does yet.
+    pub waiting: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClipToReview {
+    pub id: String,
+    /// Only where reviewers confirm it.
+    pub label: Option<String>,
+    pub prompt: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Answer {
+    /// As typed; or the label that was picked or confirmed. Empty if it is no word at all.
+    pub heard: String,
+}

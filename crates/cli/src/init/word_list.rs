@@ -1,0 +1,202 @@
+//! Reads an organiser's words: one a line, or a spreadsheet with or without a header.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use sayso_campaign::{caseless, is_label, label_for, normalised};
+
+use crate::table::{self, Record};
+
+/// In the order that a table without a header has them. The first name is the one that messages use.
+const COLUMNS: [&[&str]; 6] = [
+    &["prompt", "prompts", "word", "words", "phrase", "phrases", "text"],
+    &["label", "labels", "folder"],
+    &["spellings", "spelling", "other_spellings", "also", "alternatives", "aliases"],
+    &["takes", "repetitions"],
+    &["goal", "target"],
+    &["distractor", "distractors", "is_distractor"],
+];
+const PROMPT: usize = 0;
+const LABEL: usize = 1;
+const SPELLINGS: usize = 2;
+const TAKES: usize = 3;
+const GOAL: usize = 4;
+const DISTRACTOR: usize = 5;
+const NAME_THEM: &str = "name the columns in a first row: prompt, label, spellings, takes, goal, distractor";
+
+/// Where each of the columns is.
+type Places = [Option<usize>; COLUMNS.len()];
+
+pub struct Entry {
+    pub prompt: String,
+    pub label: String,
+    pub spellings: Vec<String>,
+    pub takes: Option<u16>,
+    pub goal: Option<u32>,
+    pub distractor: bool,
+}
+
+pub struct WordList {
+    pub entries: Vec<Entry>,
+    /// The header's columns that mean nothing to us.
+    pub ignored: Vec<String>,
+}
+
+pub fn read(text: &str) -> Result<WordList> {
+    let text = table::with_plain_lines(text);
+    let separator = table::separator(&text);
+    let mut records = table::records(&text, separator)?;
+    let mut ignored = Vec::new();
+    // Whatever stands above a header is a title.
+    let places = match header_in(&records) {
+        Some((index, places)) => {
+            let header = records.drain(..=index).next_back().expect("it was found there");
+            for record in &records {
+                let is_wider = record.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty());
+                ensure!(
+                    !is_wider,
+                    "line {} has more cells than the header; put a cell that holds {:?} in quotes",
+                    record.line,
+                    char::from(separator)
+                );
+            }
+            let others = header
+                .cells
+                .into_iter()
+                .enumerate()
+                .filter(|(place, name)| !places.contains(&Some(*place)) && !name.is_empty());
+            ignored = others.map(|(_, name)| name).collect();
+            places
+        }
+        None => {
+            if separator == b',' && is_prose(&text, &records) {
+                records = table::records(&text, b'\0')?;
+            }
+            places_by_content(&records)?
+        }
+    };
+    ensure!(!records.is_empty(), "there are no words in it");
+
+    let mut folders = HashMap::new();
+    let checked = |record: &Record| {
+        let entry = entry(record, &places).with_context(|| format!("line {}", record.line))?;
+        if let Some((line, other)) = folders.insert(caseless(&entry.label), (record.line, entry.label.clone())) {
+            let advice = "remove one of them, or give one its own label";
+            bail!(
+                "line {}: {:?} would share a folder with {other:?} on line {line}; {advice}",
+                record.line,
+                entry.label
+            );
+        }
+        Ok(entry)
+    };
+    Ok(WordList { entries: records.iter().map(checked).collect::<Result<_>>()?, ignored })
+}
+
+/// Further down a list, "word" or "text" on its own is one of the words; but not after a title and an empty row.
+fn header_in(records: &[Record]) -> Option<(usize, Places)> {
+    records.iter().enumerate().take(10).find_map(|(index, record)| {
+        let places =
+            COLUMNS.map(|names| record.cells.iter().position(|cell| names.contains(&&*table::column_name(cell))));
+        let is_alone = places.iter().flatten().count() == 1;
+        let is_set_apart =
+            index == 0 || record.line > records[index - 1].line + 1 || width(&records[index - 1]) < width(record);
+        let is_likely_a_word = width(record) == 1 && table::column_name(&record.cells[0]) == "text";
+        ((places[PROMPT].or(places[LABEL])).is_some() && (!is_alone || is_set_apart) && !is_likely_a_word)
+            .then_some((index, places))
+    })
+}
+
+/// In a plain list of phrases, a comma is followed by a space and more words.
+fn is_prose(text: &str, records: &[Record]) -> bool {
+    let has_numbers = records.iter().flat_map(|record| &record.cells[1..]).any(|cell| number(cell).is_some());
+    let is_one_row = matches!(records, [only] if width(only) > 2);
+    !has_numbers && !is_one_row && text.split(',').skip(1).all(|after| after.starts_with(' '))
+}
+
+fn places_by_content(records: &[Record]) -> Result<Places> {
+    let columns = records.iter().map(width).max().unwrap_or_default();
+    let first = records
+        .iter()
+        .filter_map(|record| record.cells.iter().position(|cell| !cell.is_empty()))
+        .min()
+        .unwrap_or_default();
+    let cells =
+        |place: usize| records.iter().filter_map(move |record| record.cells.get(place)).filter(|cell| !cell.is_empty());
+    let is_numbers = |place| cells(place).next().is_some() && cells(place).all(|cell| number(cell).is_some());
+    let order: &[usize] = match records {
+        _ if columns <= first + 1 => &[PROMPT],
+        [only] if !is_numbers(first + 1) => bail!(
+            "line {} is the only one, and has several cells; put each word on a line of its own, or {NAME_THEM}",
+            only.line
+        ),
+        [top, ..] if is_numbers(first) => {
+            bail!("line {}: the first column is of numbers, which may or may not be the words; {NAME_THEM}", top.line)
+        }
+        [top, ..] if cells(first + 1).skip(1).any(|cell| number(cell).is_some()) && !is_numbers(first + 1) => {
+            bail!("line {}: the second column mixes text and numbers; {NAME_THEM}", top.line)
+        }
+        _ if is_numbers(first + 1) => &[PROMPT, TAKES, GOAL, DISTRACTOR],
+        _ if is_numbers(first + 2) && !is_numbers(first + 3) => &[PROMPT, LABEL, TAKES],
+        _ => &[PROMPT, LABEL, SPELLINGS, TAKES, GOAL, DISTRACTOR],
+    };
+    if let Some(record) = records.iter().find(|record| width(record) > first + order.len()) {
+        bail!("line {} has more cells than can be told apart; {NAME_THEM}", record.line);
+    }
+    Ok(std::array::from_fn(|column| Some(first + order.iter().position(|&given| given == column)?)))
+}
+
+fn entry(record: &Record, places: &Places) -> Result<Entry> {
+    let cell = |column: usize| {
+        places[column]
+            .and_then(|place| record.cells.get(place))
+            .map(|cell| normalised(cell))
+            .filter(|cell| !cell.is_empty())
+    };
+    let whole = |column: usize, most: u32| {
+        let within = |cell: String| {
+            let name = COLUMNS[column][0];
+            number(&cell)
+                .filter(|value| (1..=most).contains(value))
+                .with_context(|| format!("`{name}` is {cell:?}, not a whole number from 1 to {most}"))
+        };
+        cell(column).map(within).transpose()
+    };
+    let prompt =
+        cell(PROMPT).or(cell(LABEL)).context("it has no word")?.split_whitespace().collect::<Vec<_>>().join(" ");
+    let label = match cell(LABEL) {
+        Some(label) if is_label(&label) => label,
+        given => label_for(given.as_ref().unwrap_or(&prompt))
+            .with_context(|| format!("{prompt:?} cannot name a folder; give it a `label`"))?,
+    };
+    let distractor = match cell(DISTRACTOR).unwrap_or_default().to_lowercase().as_str() {
+        "" | "no" | "n" | "false" | "0" | "-" => false,
+        "yes" | "y" | "true" | "1" | "x" | "distractor" => true,
+        other => bail!("`distractor` is {other:?}; write yes or no"),
+    };
+    let spellings = cell(SPELLINGS).unwrap_or_default();
+    let spellings = spellings
+        .split([',', ';', '|', '/', '\n', '،', '，', '、'])
+        .map(normalised)
+        .filter(|other| !other.is_empty())
+        .collect();
+    Ok(Entry {
+        prompt,
+        label,
+        spellings,
+        takes: whole(TAKES, 100)?.map(|takes| takes as u16),
+        goal: whole(GOAL, 100_000_000)?,
+        distractor,
+    })
+}
+
+/// Spreadsheets write 5 as 5.0 or 5,00, and 1000 as 1,000, 1.000 or 1 000.
+fn number(cell: &str) -> Option<u32> {
+    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros)).unwrap_or(cell);
+    let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}']).collect();
+    groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())?
+}
+
+fn width(record: &Record) -> usize {
+    record.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+}

@@ -1,0 +1,85 @@
+//! `sayso token` and `sayso invite`.
+
+use anyhow::Result;
+use clap::Args;
+use sayso_campaign::wire::office::Role;
+use sayso_corpus::Corpus;
+use serde_json::json;
+
+use crate::data::Data;
+use crate::output::{print, print_json};
+
+#[derive(Args)]
+pub struct Token {
+    /// Make a reviewer's link, for the person of this name
+    #[arg(long, value_name = "NAME")]
+    reviewer: Option<String>,
+    /// End the organiser's earlier links
+    #[arg(long, conflicts_with = "reviewer")]
+    revoke_others: bool,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+#[derive(Args)]
+pub struct Invite {
+    /// Whom each link is for. Only the dashboard shows the names
+    #[arg(required = true, value_name = "NAME")]
+    names: Vec<String>,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+#[derive(Args)]
+struct Printing {
+    /// The site's address [default: where it was last served]
+    #[arg(long, env = "SAYSO_URL", value_name = "URL")]
+    url: Option<String>,
+    /// Print a line of JSON for each link
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    data: Data,
+}
+
+impl Token {
+    #[tokio::main(flavor = "current_thread")]
+    pub async fn run(self) -> Result<()> {
+        let corpus = self.printing.data.open().await?;
+        if self.revoke_others {
+            for link in corpus.links().await?.iter().filter(|link| link.role == Role::Organiser) {
+                corpus.revoke(&link.id).await?;
+            }
+        }
+        let role = if self.reviewer.is_some() { Role::Reviewer } else { Role::Organiser };
+        self.printing.make(corpus, role, &[self.reviewer.unwrap_or_default()]).await
+    }
+}
+
+impl Invite {
+    #[tokio::main(flavor = "current_thread")]
+    pub async fn run(self) -> Result<()> {
+        self.printing.make(self.printing.data.open().await?, Role::Invitation, &self.names).await
+    }
+}
+
+impl Printing {
+    async fn make(&self, corpus: Corpus, role: Role, names: &[String]) -> Result<()> {
+        let url = self.url.clone().or(corpus.address().await?).unwrap_or_else(|| "http://127.0.0.1:8080".into());
+        for name in names {
+            let token = corpus.new_link(role, name).await?;
+            let link = link(&url, role, &token);
+            match role {
+                _ if self.json => print_json(&json!({"name": name, "token": token, "link": link}))?,
+                Role::Invitation => print(format_args!("{link}\t{name}"))?,
+                _ => print(link)?,
+            }
+        }
+        corpus.close().await;
+        Ok(())
+    }
+}
+
+pub fn link(url: &str, role: Role, token: &str) -> String {
+    format!("{}/{}", url.trim_end_matches('/'), role.link(token))
+}

@@ -1,0 +1,69 @@
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+fn collect(sandbox: &Sandbox, options: &str) {
+    sandbox.write("words.txt", "sí\nno\n").succeeds("init mine --words words.txt --language es");
+    sandbox.say("in/sí/0a7c2a8d_nohash_4.wav", "yes").say("in/no/bb05582b_nohash_0.wav", "no");
+    sandbox
+        .hiss("in/_background_noise_/tap.wav", 3)
+        .succeeds(&format!("import in --reviewed --campaign mine{options}"));
+}
+
+#[test]
+fn a_backup_moves_the_whole_campaign_to_another_database_and_store() {
+    let sandbox = Sandbox::with_corpus();
+    collect(&sandbox, " --data first");
+    sandbox.succeeds("export out --data first");
+    sandbox.succeeds("backup safe --data first");
+    sandbox.fails("backup safe --data first", "safe is not empty");
+    assert!(sandbox.succeeds("restore safe").contains("Repeat each of those"));
+
+    assert_eq!(sandbox.json("status"), sandbox.json("status --data first"));
+    assert_eq!(sandbox.json("check")["intact"], 3);
+    let (before, datasheet) = (sandbox.files_in("out"), sandbox.read("out/README.md"));
+    sandbox.succeeds("export out");
+    assert_eq!((sandbox.files_in("out"), sandbox.read("out/README.md")), (before, datasheet));
+}
+
+#[test]
+fn a_restore_keeps_a_later_withdrawal_and_never_mixes_campaigns() {
+    let sandbox = Sandbox::with_corpus();
+    collect(&sandbox, "");
+    sandbox.succeeds("backup safe");
+    sandbox.succeeds("withdraw 0a7c2a8d");
+    assert!(sandbox.succeeds("restore safe").contains("Left out 1 file"));
+    assert_eq!(sandbox.json("status")["words"], json!({"no": 1}));
+    assert_eq!(sandbox.json("check"), json!({"intact": 2, "missing": [], "damaged": [], "orphans": []}));
+
+    sandbox.succeeds("import in/no --data other");
+    sandbox.fails("restore safe --data other", "another campaign's data");
+    sandbox.fails("restore in", "in is not a backup");
+}
+
+#[test]
+fn check_finds_missing_damaged_and_stray_audio_and_a_restore_mends_it() {
+    let sandbox = Sandbox::new();
+    collect(&sandbox, "");
+    sandbox.succeeds("backup safe");
+    let clips: Vec<_> =
+        sandbox.files_in("sayso-data/clips").iter().map(|name| format!("sayso-data/clips/{name}")).collect();
+    std::fs::remove_file(sandbox.path(&clips[0])).unwrap();
+    let stray = format!("sayso-data/clips/0a7c2a8d/{}.ogg", "0".repeat(64));
+    sandbox.write(&clips[1], "damaged").write(&stray, "stray");
+    let printed = String::from_utf8(sandbox.run("check").stdout).unwrap();
+    assert!(
+        ["missing: clips/0a7c2a8d/", "damaged: clips/bb05582b/", "orphan: clips/0a7c2a8d/000"]
+            .iter()
+            .all(|line| printed.contains(line)),
+        "{printed}"
+    );
+    sandbox.fails("check", "2 files missing or damaged");
+    sandbox.fails("backup second", "`sayso check`");
+    sandbox.fails("export out", "`sayso check`");
+    assert!(!sandbox.path("second").exists());
+
+    sandbox.succeeds("restore safe");
+    assert_eq!(sandbox.json("check --remove-orphans")["intact"], 3);
+    assert!(!sandbox.path(&stray).exists());
+}

@@ -1,0 +1,131 @@
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+/// In the training, validation and testing splits.
+const SPEAKERS: [&str; 3] = ["0a7c2a8d", "a69b9b3e", "bb05582b"];
+
+/// Each speaker says "yes" and "cat", and those are reviewed. One "no" waits.
+fn collected() -> Sandbox {
+    let sandbox = Sandbox::with_corpus();
+    for (voice, speaker) in (0..).zip(SPEAKERS) {
+        sandbox.hum(&format!("reviewed/yes/{speaker}_nohash_0.wav"), voice, 0.3, 500);
+        sandbox.hum(&format!("reviewed/cat/{speaker}_nohash_0.wav"), 10 + voice, 0.3, 500);
+    }
+    sandbox.hum("new/no/0a7c2a8d_nohash_0.wav", 20, 0.3, 500).hum("new/up/0a7c2a8d_nohash_0.wav", 21, 0.005, 500);
+    sandbox.succeeds("import reviewed --reviewed");
+    sandbox.succeeds("import new");
+    sandbox
+}
+
+fn energy(samples: &[i16]) -> f64 {
+    samples.iter().map(|&sample| (f64::from(sample) / 32768.0).powi(2)).sum()
+}
+
+#[test]
+fn an_export_has_the_papers_layout_and_only_reviewed_clips() {
+    let sandbox = collected();
+    let printed = sandbox.succeeds("export out");
+    assert!(
+        printed.contains("waiting for review: 1 clip; --include-unreviewed")
+            && printed.contains("6 clips from 3 speakers"),
+        "{printed}"
+    );
+    let others: Vec<_> = sandbox.files_in("out").into_iter().filter(|name| !name.contains("_nohash_")).collect();
+    let noise = ["_background_noise_/pink_noise.wav", "_background_noise_/white_noise.wav"];
+    let documents = ["dataset.json", "manifest.csv", "testing_list.txt", "validation_list.txt"];
+    assert_eq!(others, [&[".sayso-export.json", "LICENSE", "README.md"], &noise[..], &documents].concat());
+    assert_eq!(sandbox.read("out/testing_list.txt"), "cat/bb05582b_nohash_0.wav\nyes/bb05582b_nohash_0.wav\n");
+    assert_eq!(sandbox.read("out/validation_list.txt"), "cat/a69b9b3e_nohash_0.wav\nyes/a69b9b3e_nohash_0.wav\n");
+
+    let (clip, upload) =
+        (sandbox.samples("out/yes/0a7c2a8d_nohash_0.wav"), sandbox.samples("reviewed/yes/0a7c2a8d_nohash_0.wav"));
+    assert_eq!((clip.len(), energy(&clip)), (16_000, energy(&upload)));
+    let roughness = noise.map(|name| {
+        let samples = sandbox.samples(&format!("out/{name}"));
+        assert!(samples.len() == 960_000 && (energy(&samples) / 960_000.0 - 1.0 / 9.0).abs() < 0.002);
+        energy(&samples.windows(2).map(|pair| pair[1] / 2 - pair[0] / 2).collect::<Vec<_>>())
+    });
+    assert!(roughness[0] * 5.0 < roughness[1], "pink noise has less treble");
+    let datasheet = sandbox.read("out/README.md");
+    assert!(
+        ["| testing | 1 | 2 |", "| cat | cat | distractor | 1 | 1 | 1 |", "| too quiet | 1 |"]
+            .iter()
+            .all(|row| datasheet.contains(row)),
+        "{datasheet}"
+    );
+}
+
+#[test]
+fn nothing_is_written_in_place_of_an_empty_set() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.say("in/yes/0a7c2a8d_nohash_0.wav", "yes").succeeds("import in");
+    sandbox.fails("export out", "--include-unreviewed");
+    assert!(!sandbox.path("out").exists());
+    assert!(sandbox.succeeds("export out --include-unreviewed").contains("The testing split is empty"));
+    sandbox.fails("export out --data elsewhere", "elsewhere holds no Sayso data");
+}
+
+#[test]
+fn a_second_export_removes_what_is_gone_and_touches_nothing_else() {
+    let sandbox = collected();
+    sandbox.succeeds("export out --include-unreviewed");
+    sandbox.write("out/yes/notes.txt", "mine").write("out/cat/ffffffff_nohash_0.wav", "mine");
+    sandbox.succeeds("withdraw bb05582b");
+    assert_eq!(sandbox.json("export out")["removed"], 3);
+    assert_eq!(sandbox.clips_in("out").len(), 5);
+    assert!(!sandbox.path("out/no").exists() && sandbox.read("out/testing_list.txt").is_empty());
+    assert_eq!(sandbox.read("out/yes/notes.txt") + &sandbox.read("out/cat/ffffffff_nohash_0.wav"), "minemine");
+
+    sandbox.write("project/README.md", "mine").fails("export project", "README.md is in the way");
+    assert_eq!(sandbox.files_in("project"), ["README.md"]);
+    sandbox.succeeds("import reviewed --reviewed --data other");
+    sandbox.fails("export out --data other", "another campaign's data");
+    let ledger = sandbox.read("out/.sayso-export.json").replace("\"LICENSE\"", "\"../project/README.md\"");
+    sandbox.write("out/.sayso-export.json", ledger).fails("export out", "is in the way");
+}
+
+#[test]
+fn audiofolder_has_a_folder_and_metadata_for_each_split() {
+    let sandbox = collected();
+    sandbox.succeeds("export out --format audiofolder");
+    for (split, speaker) in ["train", "validation", "test"].into_iter().zip(SPEAKERS) {
+        let first: Value =
+            serde_json::from_str(sandbox.read(&format!("out/{split}/metadata.jsonl")).lines().next().unwrap()).unwrap();
+        let file_name = format!("cat/{speaker}_nohash_0.wav");
+        assert_eq!(sandbox.samples(&format!("out/{split}/{file_name}")).len(), 16_000);
+        assert_eq!(first, json!({"file_name": file_name, "label": "cat", "speaker": speaker, "is_unknown": true}));
+    }
+}
+
+#[test]
+fn the_test_set_is_balanced_and_is_one_that_eval_takes() {
+    let sandbox = collected();
+    sandbox.succeeds("export out --test-set");
+    let audio: Vec<_> = sandbox.files_in("out").into_iter().filter(|name| name.ends_with(".wav")).collect();
+    assert_eq!(audio, ["_silence_/0.wav", "_unknown_/cat_bb05582b_nohash_0.wav", "yes/bb05582b_nohash_0.wav"]);
+    assert_eq!(sandbox.json("eval top-one out")["clips"], 3);
+}
+
+#[test]
+fn the_campaign_is_remembered_and_its_clip_length_and_thresholds_apply_to_the_clips_so_far() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.write("words.txt", "sí\nsi\nहाँ\n=1+1\n").succeeds("init mine --words words.txt --language es");
+    sandbox.hum("in/si\u{301}/0a7c2a8d_nohash_0.wav", 1, 0.3, 2500).hum("in/si/0a7c2a8d_nohash_0.wav", 2, 0.3, 500);
+    sandbox.hum("in/हाँ/0a7c2a8d_nohash_0.wav", 3, 0.005, 500).hum("in/=1+1/0a7c2a8d_nohash_0.wav", 4, 0.3, 500);
+    sandbox.succeeds("import in --reviewed --campaign mine/campaign.toml");
+    let summary = sandbox.json("export out");
+    assert_eq!([&summary["clips"], &summary["overruns"]], [3, 1]);
+
+    let campaign =
+        sandbox.read("mine/campaign.toml").replace("clip_ms = 1000", "clip_ms = 3000").replace("0.004", "0.001");
+    sandbox.write("mine/campaign.toml", campaign.replace("    { label = \"si\" },\n", ""));
+    assert_eq!(sandbox.json("export out --campaign mine")["overruns"], 0);
+    assert_eq!(sandbox.clips_in("out"), ["1+1", "si", "sí", "हाँ"].map(|word| format!("{word}/0a7c2a8d_nohash_0.wav")));
+    let phrase = sandbox.samples("out/sí/0a7c2a8d_nohash_0.wav");
+    assert_eq!(
+        (phrase.len(), energy(&phrase)),
+        (48_000, energy(&sandbox.samples("in/si\u{301}/0a7c2a8d_nohash_0.wav")))
+    );
+    assert!(!sandbox.read("out/manifest.csv").contains('='));
+}

@@ -1,0 +1,129 @@
+use std::io::{Cursor, Write};
+use std::process::Command;
+
+use sayso_campaign::{Campaign, Split};
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+const SESSION: &str = "0123456789abcdef0123456789abcdef";
+
+fn encode(sandbox: &Sandbox, from: &str, options: &str, to: &str) {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.args(["-v", "error", "-y", "-i"]).arg(sandbox.path(from)).args(options.split(' '));
+    assert!(ffmpeg.arg(sandbox.write(to, "").path(to)).status().unwrap().success());
+}
+
+#[test]
+fn a_speech_commands_tree_keeps_its_names_and_a_second_import_adds_nothing() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.say("tree/yes/bb05582b_nohash_3.wav", "yes").say("tree/No/a69b9b3e_nohash_0.wav", "no");
+    sandbox.hiss("tree/_background_noise_/tap.wav", 3).hiss("tree/_background_noise_/white_noise.wav", 4);
+    sandbox.write("tree/README.md", "Words.").write("tree/yes/.DS_Store", "x").write("tree/yes/._a.wav", "x");
+    assert_eq!(sandbox.json("import tree"), json!({"added": 2, "noises": 1, "known": 1, "withdrawn": 0, "failed": 0}));
+    assert_eq!(sandbox.json("import tree")["known"], 4);
+
+    sandbox.succeeds("export out --include-unreviewed");
+    assert_eq!(sandbox.clips_in("out"), ["no/a69b9b3e_nohash_0.wav", "yes/bb05582b_nohash_3.wav"]);
+    assert_eq!(sandbox.json("import out")["added"], 0);
+    assert_eq!(sandbox.json("status")["clips"], 2);
+}
+
+#[test]
+fn the_original_apps_files_are_judged_by_size_and_their_session_is_never_published() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.say("left.wav", "left").say("up.wav", "up").say("go.wav", "go");
+    let name = |word: &str, clip: u8| format!("bucket/{word}_{SESSION}_{clip:032x}.ogg");
+    encode(&sandbox, "left.wav", "-f webm -c:a libopus -b:a 128k", &name("Left", 1));
+    encode(&sandbox, "up.wav", "-f ogg -c:a libopus -b:a 128k", &name("Up", 2));
+    encode(&sandbox, "go.wav", "-f ogg -c:a libopus -b:a 12k", &name("Go", 3));
+    sandbox.succeeds("import bucket");
+    let status = sandbox.json("status");
+    assert_eq!([&status["speakers"], &status["verdicts"]["waiting"], &status["verdicts"]["too_short"]], [1, 2, 1]);
+
+    sandbox.succeeds("export out --include-unreviewed --format raw");
+    let clips = sandbox.clips_in("out");
+    assert!(clips[0].ends_with("_nohash_0.webm") && clips[1].ends_with("_nohash_0.ogg"), "{clips:?}");
+    assert_eq!(
+        std::fs::read(sandbox.path(&format!("out/{}", clips[0]))).unwrap(),
+        std::fs::read(sandbox.path(&name("Left", 1))).unwrap()
+    );
+    assert!(!(sandbox.read("out/manifest.csv") + &sandbox.read("out/README.md")).contains(&SESSION[..8]));
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_cause_and_the_rest_go_on() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.say("in/yes/a.wav", "yes").write("in/yes/b.wav", "not audio").hum("in/yes/c.wav", 1, 0.3, 21_000);
+    sandbox.say("in/maybe/d.wav", "no").write("in/e.zip", "not an archive");
+    let printed = sandbox.succeeds("import in");
+    let causes = [
+        "b.wav: not audio",
+        "c.wav: the audio is longer than",
+        "d.wav: \"maybe\" is not one",
+        "e.zip: ",
+        "Imported 1 clip; 4 files skipped",
+    ];
+    assert!(causes.iter().all(|cause| printed.contains(cause)), "{printed}");
+    sandbox.fails("import in/maybe", "no file could be imported");
+    sandbox.fails("import nowhere", "nowhere does not exist");
+}
+
+#[test]
+fn a_name_becomes_an_id_in_the_same_split_and_files_without_one_are_one_training_speaker() {
+    let sandbox = Sandbox::with_corpus();
+    let names: Vec<String> = (0..30).map(|number| format!("person{number}")).collect();
+    for (voice, name) in (0..).zip(&names) {
+        sandbox.hum(&format!("in/up/{name}_nohash_0.wav"), voice, 0.3, 300);
+    }
+    sandbox.say("in/go/1.wav", "go").say("in/stop/take 2.wav", "stop");
+    assert!(sandbox.succeeds("import in").contains("The names of 2 files do not say who speaks"));
+    let summary = sandbox.json("export out --include-unreviewed");
+    let expected = Split::ALL.map(|split| names.iter().filter(|name| Split::of(name) == split).count());
+    assert_eq!(
+        [&summary["training"], &summary["validation"], &summary["testing"]],
+        [expected[0] + 2, expected[1], expected[2]]
+    );
+    assert!(summary["speakers"] == 31 && !sandbox.read("out/manifest.csv").contains("person"));
+}
+
+#[test]
+fn the_pages_zip_brings_its_speaker_and_its_terms() {
+    let sandbox = Sandbox::with_corpus();
+    let manifest = json!({
+        "speaker": "0a7c2a8d", "licence": "CC0", "consent": "Use them *freely*.", "clips": [],
+        "consent_version": Campaign::speech_commands().consent_version,
+    });
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let audio = std::fs::read(sandbox.say("on.wav", "on").path("on.wav")).unwrap();
+    for (name, bytes) in [
+        ("on/0a7c2a8d_nohash_0.ogg", audio),
+        ("__MACOSX/on/._x.ogg", vec![0]),
+        ("sayso.json", manifest.to_string().into()),
+    ] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(&bytes).unwrap();
+    }
+    sandbox.write("mail/sayso-0a7c2a8d.zip", archive.finish().unwrap().into_inner());
+    assert_eq!(sandbox.succeeds("import mail --reviewed"), "Imported 1 clip.\n");
+    assert_eq!(sandbox.json("import mail/sayso-0a7c2a8d.zip")["known"], 1);
+    sandbox.succeeds("export out");
+    assert!(sandbox.read("out/LICENSE").contains("CC0: 1 of the clips"));
+    assert!(sandbox.read("out/README.md").contains(r"- Use them \*freely\*."));
+}
+
+#[test]
+fn a_withdrawn_voice_stays_out_under_its_own_name_or_another() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.say("in/yes/0a7c2a8d_nohash_0.wav", "yes").succeeds("import in --reviewed");
+    sandbox.succeeds("export out");
+    let withdrawal = sandbox.json("withdraw 0A7C2A8D");
+    assert!(withdrawal["clips"] == 1 && withdrawal["exports"][0]["destination"].as_str().unwrap().ends_with("out"));
+
+    sandbox.say("in/no/0a7c2a8d_nohash_0.wav", "no");
+    encode(&sandbox, "out/yes/0a7c2a8d_nohash_0.wav", "-f flac", "in/yes/copy.flac");
+    assert_eq!(sandbox.json("import in")["withdrawn"], 3);
+    assert_eq!(sandbox.json("check"), json!({"intact": 0, "missing": [], "damaged": [], "orphans": []}));
+    sandbox.succeeds("export out");
+    assert!(sandbox.files_in("out").is_empty());
+}

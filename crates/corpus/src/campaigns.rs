@@ -1,0 +1,129 @@
+//! The campaign that a corpus runs. It is stored, so later commands need not be given it again.
+
+use std::collections::HashMap;
+
+use sayso_campaign::{Campaign, CampaignError, Word, caseless, essence};
+use sqlx::AnyConnection;
+
+use crate::{Corpus, Error, hash, quality, random_hex};
+
+/// A campaign, with the files that it was read from.
+#[derive(Clone)]
+pub struct Setup {
+    pub campaign: Campaign,
+    file: Option<String>,
+    /// Its own interface texts, as JSON.
+    pub texts: Option<String>,
+}
+
+impl Setup {
+    pub fn built_in() -> Self {
+        Self { campaign: Campaign::speech_commands(), file: None, texts: None }
+    }
+
+    pub fn from_toml(file: String) -> Result<Self, CampaignError> {
+        Ok(Self { campaign: Campaign::from_toml(&file)?, file: Some(file), texts: None })
+    }
+}
+
+impl Corpus {
+    /// The one that was last adopted; or else the built-in one.
+    pub async fn setup(&self) -> Result<Setup, Error> {
+        let stored: Option<(Option<String>, Option<String>)> =
+            sqlx::query_as("SELECT file, texts FROM campaign").fetch_optional(&self.database.readers).await?;
+        Ok(match stored {
+            Some((Some(file), texts)) => Setup { texts, ..Setup::from_toml(file)? },
+            _ => Setup::built_in(),
+        })
+    }
+
+    /// Records the campaign, and judges every clip again if its rules are new. Earlier words and terms stay.
+    pub async fn adopt(&self, Setup { campaign, file, texts }: &Setup) -> Result<(), Error> {
+        let rules = hash(serde_json::json!([campaign.quality, campaign.words]).to_string());
+        let mut transaction = self.database.write().await?;
+        let earlier: Option<String> =
+            sqlx::query_scalar("SELECT rules FROM campaign").fetch_optional(&mut *transaction).await?;
+        sqlx::query(
+            "INSERT INTO campaign (only_row, corpus, file, texts, rules, min_level, min_ms, min_bytes)
+             VALUES (1, $1, $2, $3, $4, $5, $6, $7)
+             ON CONFLICT (only_row) DO UPDATE
+             SET file = $2, texts = $3, rules = $4, min_level = $5, min_ms = $6, min_bytes = $7",
+        )
+        .bind(random_hex::<16>())
+        .bind(file.clone())
+        .bind(texts.clone())
+        .bind(&rules)
+        .bind(f64::from(campaign.quality.min_level))
+        .bind(i64::from(campaign.quality.min_ms))
+        .bind(i64::from(campaign.quality.min_bytes))
+        .execute(&mut *transaction)
+        .await?;
+        add_terms(&mut transaction, &campaign.consent_version, &campaign.consent, &campaign.licence).await?;
+        if earlier != Some(rules) {
+            list_words(&mut transaction, &campaign.words).await?;
+            quality::judge(&mut transaction, quality::Scope::All).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// Where it was last served, for making links.
+    pub async fn address(&self) -> Result<Option<String>, Error> {
+        let query = sqlx::query_scalar("SELECT address FROM campaign WHERE address IS NOT NULL");
+        Ok(query.fetch_optional(&self.database.readers).await?)
+    }
+
+    pub async fn set_address(&self, address: &str) -> Result<(), Error> {
+        let mut transaction = self.database.write().await?;
+        sqlx::query("UPDATE campaign SET address = $1").bind(address).execute(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+}
+
+pub(crate) async fn add_terms(
+    database: &mut AnyConnection,
+    version: &str,
+    consent: &str,
+    licence: &str,
+) -> Result<(), Error> {
+    let query = sqlx::query("INSERT INTO terms (version, consent, licence) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+    Ok(query.bind(version).bind(consent).bind(licence).execute(database).await.map(drop)?)
+}
+
+async fn list_words(database: &mut AnyConnection, words: &[Word]) -> Result<(), Error> {
+    // Until someone has agreed, no one can hold a take, and a first try at the words leaves no trace.
+    let in_use: Vec<String> = sqlx::query_scalar("SELECT label FROM words WHERE EXISTS (SELECT 1 FROM speakers)")
+        .fetch_all(&mut *database)
+        .await?;
+    if in_use.is_empty() {
+        for clear in ["DELETE FROM spellings", "DELETE FROM words"] {
+            sqlx::query(clear).execute(&mut *database).await?;
+        }
+    }
+    let folders: HashMap<_, _> = in_use.into_iter().map(|label| (caseless(&label), label)).collect();
+    for Word { label, prompt, spellings, distractor, .. } in words {
+        if let Some(earlier) = folders.get(&caseless(label)).filter(|&earlier| earlier != label) {
+            return Err(Error::SharedFolder { word: label.clone(), earlier: earlier.clone() });
+        }
+        sqlx::query(
+            "INSERT INTO words (label, prompt, distractor) VALUES ($1, $2, $3)
+             ON CONFLICT (label) DO UPDATE SET prompt = $2, distractor = $3",
+        )
+        .bind(label)
+        .bind(prompt)
+        .bind(i64::from(*distractor))
+        .execute(&mut *database)
+        .await?;
+        sqlx::query("DELETE FROM spellings WHERE word = $1").bind(label).execute(&mut *database).await?;
+        // A label may be another word's prompt, as `si` for "sí" would be.
+        let is_free = !words.iter().any(|other| other.label != *label && essence(&other.prompt) == essence(label));
+        let typed = spellings.iter().chain([prompt]).chain(is_free.then_some(label));
+        for spelling in typed.map(|spelling| essence(spelling)).filter(|essence| !essence.is_empty()) {
+            sqlx::query("INSERT INTO spellings (word, essence) VALUES ($1, $2) ON CONFLICT DO NOTHING")
+                .bind(label)
+                .bind(spelling)
+                .execute(&mut *database)
+                .await?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! Holds the database and the store against each other.
+
+use std::collections::HashSet;
+
+use futures::{StreamExt, TryStreamExt};
+use serde::Serialize;
+use sqlx::AnyConnection;
+
+use crate::clips::is_in_use;
+use crate::storage::Key;
+use crate::{AT_ONCE, Corpus, Error};
+
+/// Each list holds paths in the store.
+#[derive(Debug, Default, Serialize)]
+pub struct Findings {
+    pub intact: usize,
+    pub missing: Vec<String>,
+    pub damaged: Vec<String>,
+    /// Audio with no row, which a crash during an upload leaves behind.
+    pub orphans: Vec<String>,
+}
+
+impl Corpus {
+    /// Reads every file. It is safe while a server runs.
+    pub async fn check(&self, removes_orphans: bool, progress: impl Fn(usize, usize)) -> Result<Findings, Error> {
+        let keys = keys(&mut *self.database.readers.acquire().await?).await?;
+        let mut findings = Findings::default();
+        let mut files = futures::stream::iter(&keys).map(|key| self.audio(key)).buffered(AT_ONCE).enumerate();
+        while let Some((done, audio)) = files.next().await {
+            match audio {
+                Ok(audio) => findings.intact += usize::from(audio.is_some()),
+                Err(Error::DamagedAudio(path)) => findings.damaged.push(path),
+                Err(Error::MissingAudio(path)) => findings.missing.push(path),
+                Err(error) => return Err(error),
+            }
+            progress(done + 1, keys.len());
+        }
+        let known: HashSet<&Key> = keys.iter().collect();
+        let strays: Vec<Key> =
+            self.storage.keys().try_filter(|key| std::future::ready(!known.contains(key))).try_collect().await?;
+        for key in strays {
+            if !is_in_use(&mut *self.database.readers.acquire().await?, &key).await? {
+                self.release(removes_orphans.then_some(&key)).await?;
+                findings.orphans.push(key.path().into());
+            }
+        }
+        Ok(findings)
+    }
+}
+
+/// Every file that the database names.
+pub(crate) async fn keys(database: &mut AnyConnection) -> Result<Vec<Key>, Error> {
+    let query = sqlx::query_as(
+        "SELECT speaker, hash, extension FROM clips UNION SELECT CAST(NULL AS TEXT), hash, extension FROM noises",
+    );
+    Ok(query.fetch_all(database).await?)
+}

@@ -1,0 +1,146 @@
+//! Backing up and restoring are one job: copying a corpus into another, whatever each is kept in.
+
+use std::collections::HashSet;
+
+use futures::{StreamExt, TryStreamExt};
+use sqlx::any::{AnyRow, AnyTypeInfoKind};
+use sqlx::{AnyConnection, AssertSqlSafe, Column, Row, ValueRef};
+
+use crate::quality::{self, Scope};
+use crate::storage::Key;
+use crate::{AT_ONCE, Corpus, Error, check};
+
+/// Each after those that it refers to. Leases last minutes, and are left out.
+const TABLES: [&str; 13] = [
+    "campaign",
+    "words",
+    "spellings",
+    "terms",
+    "speakers",
+    "consents",
+    "links",
+    "clips",
+    "numbers",
+    "noises",
+    "tombstones",
+    "exports",
+    "exported",
+];
+/// So that a server which runs on the destination gets its turns to write.
+const ROWS_AT_ONCE: usize = 1000;
+
+#[derive(Debug, Default)]
+pub struct Copied {
+    pub files: usize,
+    /// Taken back by their speakers, as the destination knows.
+    pub kept_out: usize,
+    /// The destination knew no speaker, and so no withdrawal.
+    pub was_empty: bool,
+}
+
+impl Corpus {
+    /// Copies the corpus as it stands at one moment. What `target` already has stays as it is.
+    pub async fn copy_into(&self, target: &Corpus, progress: impl Fn(usize, usize)) -> Result<Copied, Error> {
+        let mut source = self.database.snapshot().await?;
+        let was_empty = target.make_way_for(&mut source).await?;
+        let taken_back: HashSet<String> = sqlx::query_scalar(
+            "SELECT hash FROM tombstones UNION SELECT id FROM speakers WHERE withdrawn_at IS NOT NULL",
+        )
+        .fetch(&target.database.readers)
+        .try_collect()
+        .await?;
+        let (left_out, keys): (Vec<Key>, Vec<Key>) = (check::keys(&mut source).await?.into_iter())
+            .partition(|key| key.speaker.iter().chain([&key.hash]).any(|name| taken_back.contains(name)));
+        let mut copied = Copied { files: 0, kept_out: left_out.len(), was_empty };
+
+        // The audio goes first, as with an upload.
+        let mut left_out: HashSet<Key> = left_out.into_iter().collect();
+        let copy = async |key| Ok::<_, Error>((key, self.copy_file(key, target).await?));
+        let mut files = futures::stream::iter(&keys).map(copy).buffered(AT_ONCE);
+        while let Some((key, is_there)) = files.try_next().await? {
+            copied.files += usize::from(is_there);
+            left_out.extend((!is_there).then(|| key.clone()));
+            progress(copied.files, keys.len());
+        }
+        for table in TABLES {
+            let rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *source);
+            let mut batches = rows.try_chunks(ROWS_AT_ONCE).map_err(|failed| failed.1);
+            while let Some(batch) = batches.try_next().await? {
+                let mut transaction = target.database.write().await?;
+                for row in
+                    batch.iter().filter(|row| !matches!(table, "clips" | "noises") || !left_out.contains(&key_in(row)))
+                {
+                    insert(&mut transaction, table, row).await?;
+                }
+                transaction.commit().await?;
+            }
+        }
+        if !was_empty {
+            target.reconcile(&mut source).await?;
+        }
+        Ok(copied)
+    }
+
+    /// Gives whether it is empty. A campaign that no one has taken part in gives way to the one that comes.
+    async fn make_way_for(&self, source: &mut AnyConnection) -> Result<bool, Error> {
+        let mut transaction = self.database.write().await?;
+        let is_empty = sqlx::query("SELECT 1 FROM speakers LIMIT 1").fetch_optional(&mut *transaction).await?.is_none();
+        let id = || sqlx::query_scalar::<_, String>("SELECT corpus FROM campaign");
+        if is_empty {
+            for clear in ["DELETE FROM campaign", "DELETE FROM spellings", "DELETE FROM words"] {
+                sqlx::query(clear).execute(&mut *transaction).await?;
+            }
+        } else if id().fetch_optional(source).await? != id().fetch_optional(&mut *transaction).await? {
+            return Err(Error::OtherCorpus("the destination".into()));
+        }
+        transaction.commit().await?;
+        Ok(is_empty)
+    }
+
+    /// `false` if its speaker has deleted it since the copy began.
+    async fn copy_file(&self, key: &Key, target: &Corpus) -> Result<bool, Error> {
+        let Some(audio) = self.audio(key).await? else { return Ok(false) };
+        target.storage.put(key, &audio).await.map(|()| true)
+    }
+
+    /// A withdrawal holds whichever of the two knew of it, and the rules are the destination's.
+    async fn reconcile(&self, source: &mut AnyConnection) -> Result<(), Error> {
+        let withdrawn = || sqlx::query_as("SELECT id, withdrawn_at FROM speakers WHERE withdrawn_at IS NOT NULL");
+        let mut speakers: Vec<(String, i64)> = withdrawn().fetch_all(source).await?;
+        speakers.extend(withdrawn().fetch_all(&self.database.readers).await?);
+        for (speaker, when) in speakers {
+            self.withdraw_here(&speaker, when).await?;
+        }
+        let mut transaction = self.database.write().await?;
+        quality::judge(&mut transaction, Scope::All).await?;
+        Ok(transaction.commit().await?)
+    }
+}
+
+fn key_in(row: &AnyRow) -> Key {
+    let text = |column| row.try_get::<String, _>(column).ok();
+    Key {
+        speaker: text("speaker"),
+        hash: text("hash").unwrap_or_default(),
+        extension: text("extension").unwrap_or_default(),
+    }
+}
+
+async fn insert(database: &mut AnyConnection, table: &str, row: &AnyRow) -> Result<(), Error> {
+    // A null has no type that both databases agree on, so its column is left out.
+    let is_given = |place: usize| row.try_get_raw(place).is_ok_and(|value| !value.is_null());
+    let columns: Vec<_> = row.columns().iter().filter(|column| is_given(column.ordinal())).collect();
+    let names: Vec<_> = columns.iter().map(|column| format!("\"{}\"", column.name().replace('"', "\"\""))).collect();
+    let places: Vec<_> = (1..=names.len()).map(|place| format!("${place}")).collect();
+    let sql =
+        format!("INSERT INTO {table} ({}) VALUES ({}) ON CONFLICT DO NOTHING", names.join(", "), places.join(", "));
+    let mut query = sqlx::query(AssertSqlSafe(sql));
+    for place in columns.into_iter().map(Column::ordinal) {
+        query = match row.try_get_raw(place)?.type_info().kind() {
+            AnyTypeInfoKind::Text => query.bind(row.try_get::<String, _>(place)?),
+            AnyTypeInfoKind::Double | AnyTypeInfoKind::Real => query.bind(row.try_get::<f64, _>(place)?),
+            _ => query.bind(row.try_get::<i64, _>(place)?),
+        };
+    }
+    Ok(query.execute(database).await.map(drop)?)
+}

@@ -1,0 +1,148 @@
+//! The clips that go into a dataset, under names that they keep.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use sayso_campaign::Split;
+use sayso_campaign::wire::office::{Tally, Verdict};
+
+use super::Summary;
+use crate::noise::GENERATED;
+use crate::quality::verdict_named;
+use crate::storage::Key;
+use crate::{Corpus, Error, now, random_hex};
+
+#[derive(sqlx::FromRow)]
+pub struct Clip {
+    pub word: String,
+    pub speaker: String,
+    pub number: i64,
+    hash: String,
+    pub extension: String,
+    pub speech_ms: i64,
+    pub consent_version: String,
+    /// A review mode, `organiser` or `elsewhere`; `None` while it waits.
+    pub review: Option<String>,
+}
+
+impl Clip {
+    pub fn key(&self) -> Key {
+        Key { speaker: Some(self.speaker.clone()), hash: self.hash.clone(), extension: self.extension.clone() }
+    }
+
+    pub fn split(&self) -> Split {
+        Split::of(&self.speaker)
+    }
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Word {
+    pub label: String,
+    pub prompt: String,
+    pub distractor: i64,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Terms {
+    version: String,
+    pub consent: String,
+    pub licence: String,
+}
+
+pub struct Selection {
+    pub corpus_id: String,
+    pub clips: Vec<Clip>,
+    pub words: BTreeMap<String, Word>,
+    pub terms: BTreeMap<String, Terms>,
+    pub noises: Vec<String>,
+    pub verdicts: Tally,
+}
+
+impl Selection {
+    pub fn noise_names(&self) -> impl Iterator<Item = &str> {
+        self.noises.iter().map(String::as_str).chain(GENERATED)
+    }
+
+    pub fn is_distractor(&self, clip: &Clip) -> bool {
+        self.words[&clip.word].distractor != 0
+    }
+
+    pub fn summary(&self, clip_ms: u32) -> Summary {
+        let count = |holds: &dyn Fn(&Clip) -> bool| self.clips.iter().filter(|clip| holds(clip)).count();
+        let [training, validation, testing] = Split::ALL.map(|split| count(&|clip| clip.split() == split));
+        Summary {
+            clips: self.clips.len(),
+            speakers: self.clips.iter().map(|clip| &clip.speaker).collect::<HashSet<_>>().len(),
+            training,
+            validation,
+            testing,
+            unreviewed: count(&|clip| clip.review.is_none()),
+            overruns: count(&|clip| clip.speech_ms > clip_ms.into()),
+            removed: 0,
+            verdicts: self.verdicts,
+        }
+    }
+}
+
+impl Corpus {
+    pub(super) async fn select(&self, include_unreviewed: bool) -> Result<Selection, Error> {
+        let also = if include_unreviewed { Verdict::Waiting } else { Verdict::Accepted }.name();
+        self.number_clips(also).await?;
+        let mut snapshot = self.database.snapshot().await?;
+        let mut clips: Vec<Clip> = sqlx::query_as(
+            "SELECT word, speaker, number, hash, extension, speech_ms, consent_version,
+                    CASE WHEN ruling IS NULL THEN review_mode ELSE 'organiser' END AS review
+             FROM clips WHERE verdict IN ('accepted', $1) AND number IS NOT NULL",
+        )
+        .bind(also)
+        .fetch_all(&mut *snapshot)
+        .await?;
+        // Here, since databases differ in how they order text.
+        clips.sort_unstable_by(|a, b| (&a.word, &a.speaker, a.number).cmp(&(&b.word, &b.speaker, b.number)));
+        let words: Vec<Word> = sqlx::query_as("SELECT * FROM words").fetch_all(&mut *snapshot).await?;
+        let terms: Vec<Terms> = sqlx::query_as("SELECT * FROM terms").fetch_all(&mut *snapshot).await?;
+        let mut verdicts = Tally::default();
+        let counts = sqlx::query_as::<_, (String, i64)>("SELECT verdict, COUNT(*) FROM clips GROUP BY verdict");
+        for (verdict, clips) in counts.fetch_all(&mut *snapshot).await? {
+            verdicts.add(verdict_named(&verdict)?, clips as u32);
+        }
+        Ok(Selection {
+            corpus_id: sqlx::query_scalar("SELECT corpus FROM campaign").fetch_one(&mut *snapshot).await?,
+            noises: sqlx::query_scalar("SELECT name FROM noises ORDER BY hash").fetch_all(&mut *snapshot).await?,
+            words: words.into_iter().map(|word| (word.label.clone(), word)).collect(),
+            terms: terms.into_iter().map(|terms| (terms.version.clone(), terms)).collect(),
+            clips,
+            verdicts,
+        })
+    }
+
+    /// At its first export, so that clips which never get that far leave no gaps.
+    async fn number_clips(&self, also: &str) -> Result<(), Error> {
+        let mut transaction = self.database.write().await?;
+        let numbered = sqlx::query(
+            "UPDATE clips SET number = fresh.number FROM (
+               SELECT id, ROW_NUMBER() OVER (PARTITION BY speaker, word ORDER BY received_at, id) + COALESCE(
+                 (SELECT MAX(number) FROM numbers WHERE speaker = clips.speaker AND word = clips.word), -1) AS number
+               FROM clips WHERE number IS NULL AND verdict IN ('accepted', $1)
+             ) AS fresh WHERE fresh.id = clips.id",
+        );
+        if numbered.bind(also).execute(&mut *transaction).await?.rows_affected() > 0 {
+            let used = "INSERT INTO numbers SELECT speaker, word, number FROM clips WHERE number IS NOT NULL ON CONFLICT DO NOTHING";
+            sqlx::query(used).execute(&mut *transaction).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// So that the organiser can tell, after a withdrawal, which copies to replace.
+    pub(super) async fn record_export(&self, selection: &Selection, destination: &str) -> Result<(), Error> {
+        let mut speakers = HashMap::<&str, i64>::new();
+        selection.clips.iter().for_each(|clip| *speakers.entry(&clip.speaker).or_default() += 1);
+        let (id, mut transaction) = (random_hex::<8>(), self.database.write().await?);
+        let export = sqlx::query("INSERT INTO exports (id, exported_at, destination) VALUES ($1, $2, $3)");
+        export.bind(&id).bind(now()).bind(destination).execute(&mut *transaction).await?;
+        for (speaker, clips) in speakers {
+            let held = sqlx::query("INSERT INTO exported (speaker, export, clips) VALUES ($1, $2, $3)");
+            held.bind(speaker).bind(&id).bind(clips).execute(&mut *transaction).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+}

@@ -1,0 +1,249 @@
+//! Takes in audio that was collected elsewhere, through the same checks as an upload.
+
+mod names;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::{StreamExt, TryStreamExt};
+use names::{ClipName, Name, Words};
+use sayso_campaign::wire::Capture;
+use sayso_campaign::{Campaign, SpeakerId, Timings};
+use serde::Deserialize;
+use sqlx::AnyConnection;
+use uuid::Uuid;
+
+use crate::campaigns::add_terms;
+use crate::clips::{self, Provenance};
+use crate::quality::{self, Scope};
+use crate::{AT_ONCE, Corpus, Error, NewClip, Stored, Upload, hash};
+
+/// One commit syncs the disk once for all of them, and is still short enough for a running server to wait for.
+const BATCH: usize = 128;
+/// Holds the longest take as a stereo WAV at 192 kHz and 32 bits.
+pub const LARGEST_CLIP: usize = 32 << 20;
+
+pub struct File {
+    /// With `/` between its parts, from the word's folder or above.
+    pub path: String,
+    pub content: std::io::Result<Vec<u8>>,
+}
+
+/// `sayso.json`, which the page saves beside the clips where it has no server.
+#[derive(Deserialize)]
+pub struct Manifest {
+    speaker: SpeakerId,
+    licence: String,
+    consent: String,
+    clips: Vec<ManifestClip>,
+}
+
+#[derive(Deserialize)]
+struct ManifestClip {
+    file: String,
+    capture: Capture,
+}
+
+#[derive(Debug)]
+pub enum Outcome {
+    Added {
+        names_its_speaker: bool,
+    },
+    Noise,
+    /// It is there already, or every export makes it anew.
+    Known,
+    /// Its speaker has taken it back.
+    Withdrawn,
+    UnlistedWord(String),
+    Bad(Error),
+}
+
+pub struct Import {
+    corpus: Corpus,
+    words: Words,
+    manifests: HashMap<SpeakerId, Manifest>,
+    licence: String,
+    is_reviewed: bool,
+}
+
+enum Prepared {
+    Ready(ClipName, Upload),
+    Done(Outcome),
+}
+
+impl Corpus {
+    /// A clip without a manifest is taken to be under the campaign's licence.
+    pub async fn import(
+        &self,
+        campaign: &Campaign,
+        manifests: Vec<Manifest>,
+        is_reviewed: bool,
+    ) -> Result<Import, Error> {
+        let words = sqlx::query_as("SELECT label, prompt FROM words").fetch_all(&self.database.readers).await?;
+        let manifests = manifests.into_iter().map(|manifest| (manifest.speaker.clone(), manifest)).collect();
+        Ok(Import {
+            corpus: self.clone(),
+            words: Words::new(&words),
+            manifests,
+            licence: campaign.licence.clone(),
+            is_reviewed,
+        })
+    }
+}
+
+impl Import {
+    /// Reports on each file, in order. It stops only if the database or the store fails.
+    pub async fn run(
+        self,
+        files: impl Iterator<Item = File>,
+        mut report: impl FnMut(&str, Outcome),
+    ) -> Result<(), Error> {
+        let import = Arc::new(self);
+        let prepare = |File { path, content }| {
+            let import = import.clone();
+            let task =
+                tokio::spawn(async move { import.prepare(&path, content).await.map(|prepared| (path, prepared)) });
+            async { task.await? }
+        };
+        let mut prepared = futures::stream::iter(files).map(prepare).buffered(AT_ONCE);
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        loop {
+            let next = prepared.try_next().await?;
+            let is_last = next.is_none();
+            bytes += if let Some((_, Prepared::Ready(_, upload))) = &next { upload.bytes.len() } else { 0 };
+            batch.extend(next);
+            if is_last || batch.len() == BATCH || bytes > LARGEST_CLIP {
+                import
+                    .commit(std::mem::take(&mut batch))
+                    .await?
+                    .into_iter()
+                    .for_each(|(path, outcome)| report(&path, outcome));
+                bytes = 0;
+            }
+            if is_last {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn prepare(&self, path: &str, content: std::io::Result<Vec<u8>>) -> Result<Prepared, Error> {
+        let outcome = match (self.words.read(path), content) {
+            (Err(word), _) => Outcome::UnlistedWord(word),
+            (_, Err(error)) => Outcome::Bad(error.into()),
+            (Ok(Name::GeneratedNoise), _) => Outcome::Known,
+            (Ok(Name::Noise(name)), Ok(bytes)) => match self.corpus.add_noise(&name, bytes.into()).await {
+                Ok(Stored::Now) => Outcome::Noise,
+                Ok(Stored::Already) => Outcome::Known,
+                Err(error @ (Error::Audio(_) | Error::TooShort(_))) => Outcome::Bad(error),
+                Err(error) => return Err(error),
+            },
+            (Ok(Name::Clip(name)), Ok(bytes)) => {
+                match Upload::file(bytes.into(), Duration::from_millis(10), Timings::LONGEST_TAKE).await {
+                    Ok(upload) => return self.put(name, upload).await,
+                    Err(error) => Outcome::Bad(error),
+                }
+            }
+        };
+        Ok(Prepared::Done(outcome))
+    }
+
+    async fn put(&self, name: ClipName, upload: Upload) -> Result<Prepared, Error> {
+        if let Some(outcome) = obstacle(&mut *self.corpus.database.readers.acquire().await?, &name, &upload).await? {
+            return Ok(Prepared::Done(outcome));
+        }
+        self.corpus.storage.put(&upload.key(Some(name.speaker.as_str())), &upload.bytes).await?;
+        Ok(Prepared::Ready(name, upload))
+    }
+
+    async fn commit(&self, batch: Vec<(String, Prepared)>) -> Result<Vec<(String, Outcome)>, Error> {
+        let (mut outcomes, mut added, mut unwanted) = (Vec::new(), Vec::new(), Vec::new());
+        let mut known_terms = HashSet::new();
+        let mut transaction = self.corpus.database.write().await?;
+        for (path, prepared) in batch {
+            let outcome = match prepared {
+                Prepared::Done(outcome) => outcome,
+                Prepared::Ready(name, upload) => {
+                    let key = upload.key(Some(name.speaker.as_str()));
+                    if let Some(outcome) = obstacle(&mut transaction, &name, &upload).await? {
+                        unwanted.push(key);
+                        outcome
+                    } else {
+                        added.push((key, upload.bytes.clone()));
+                        self.add(&mut transaction, &path, &name, upload, &mut known_terms).await?;
+                        Outcome::Added { names_its_speaker: name.names_its_speaker }
+                    }
+                }
+            };
+            outcomes.push((path, outcome));
+        }
+        quality::judge(&mut transaction, Scope::New).await?;
+        transaction.commit().await?;
+        let secured = futures::stream::iter(&added).map(|(key, bytes)| self.corpus.secure(key, bytes));
+        secured.buffer_unordered(AT_ONCE).try_collect::<()>().await?;
+        for key in &unwanted {
+            self.corpus.release(Some(key)).await?;
+        }
+        Ok(outcomes)
+    }
+
+    async fn add(
+        &self,
+        database: &mut AnyConnection,
+        path: &str,
+        name: &ClipName,
+        upload: Upload,
+        known_terms: &mut HashSet<String>,
+    ) -> Result<(), Error> {
+        let ClipName { speaker, word, .. } = name;
+        let manifest = self.manifests.get(speaker);
+        let (consent, licence) = manifest.map_or(("", &self.licence), |given| (&given.consent, &given.licence));
+        // Worked out here, so that a manifest cannot claim the version of other terms.
+        let consent_version = &Campaign::version_of(licence, consent);
+        if known_terms.insert(consent_version.clone()) {
+            add_terms(database, consent_version, consent, licence).await?;
+        }
+        let add_speaker = sqlx::query("INSERT INTO speakers (id) VALUES ($1) ON CONFLICT DO NOTHING");
+        add_speaker.bind(speaker.as_str()).execute(&mut *database).await?;
+
+        let listed = manifest.and_then(|manifest| manifest.clips.iter().find(|clip| path.ends_with(&clip.file)));
+        let capture = listed.map(|clip| clip.capture).unwrap_or_default();
+        let id: Uuid = hash(format!("{speaker}/{word}/{}", upload.hash))[..32].parse().expect("32 hex digits");
+        let origin = if name.is_from_the_original_app { "original_app" } else { "import" };
+        let clip = NewClip { id, slot: id, word: word.clone(), capture, upload };
+        clips::insert(database, &clip, Provenance { speaker, consent_version, origin }).await?;
+
+        let mut number = name.number.map(i64::from);
+        if number.is_some() {
+            let claim =
+                sqlx::query("INSERT INTO numbers (speaker, word, number) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+            let claimed = claim.bind(speaker.as_str()).bind(word).bind(number).execute(&mut *database).await?;
+            number = number.filter(|_| claimed.rows_affected() == 1);
+        }
+        if number.is_some() || self.is_reviewed {
+            sqlx::query("UPDATE clips SET number = $2, heard = $3, review_mode = $4 WHERE id = $1")
+                .bind(id.to_string())
+                .bind(number)
+                .bind(self.is_reviewed.then(|| word.clone()))
+                .bind(self.is_reviewed.then(|| "elsewhere".to_owned()))
+                .execute(database)
+                .await?;
+        }
+        Ok(())
+    }
+}
+
+async fn obstacle(database: &mut AnyConnection, name: &ClipName, upload: &Upload) -> Result<Option<Outcome>, Error> {
+    let (known, withdrawn): (i64, i64) = sqlx::query_as(
+        "SELECT (SELECT COUNT(CASE WHEN speaker = $1 AND word = $2 THEN 1 END) FROM clips WHERE fingerprint = $4),
+                (SELECT COUNT(withdrawn_at) FROM speakers WHERE id = $1)
+                + (SELECT COUNT(*) FROM tombstones WHERE hash IN ($3, $4))",
+    )
+    .bind(name.speaker.as_str())
+    .bind(&name.word)
+    .bind(&upload.hash)
+    .bind(&upload.fingerprint)
+    .fetch_one(database)
+    .await?;
+    Ok((known > 0).then_some(Outcome::Known).or((withdrawn > 0).then_some(Outcome::Withdrawn)))
+}

@@ -1,0 +1,96 @@
+//! What a file's path says about it.
+
+use std::collections::HashMap;
+
+use sayso_campaign::{SpeakerId, Split, caseless, normalised};
+use sha2::{Digest, Sha256};
+
+use crate::noise::GENERATED;
+
+/// All files whose names do not say who speaks. As one speaker, whose id falls in the training split,
+/// they put no voice in two splits.
+const UNNAMED: u32 = u32::MAX;
+
+pub enum Name {
+    Clip(ClipName),
+    Noise(String),
+    /// Every export makes its own.
+    GeneratedNoise,
+}
+
+pub struct ClipName {
+    pub word: String,
+    pub speaker: SpeakerId,
+    pub number: Option<u32>,
+    pub is_from_the_original_app: bool,
+    pub names_its_speaker: bool,
+}
+
+/// Finds a label by itself or by its prompt, in any case and Unicode form.
+pub struct Words(HashMap<String, String>);
+
+impl Words {
+    pub fn new(labels_and_prompts: &[(String, String)]) -> Self {
+        let prompts = labels_and_prompts.iter().map(|(label, prompt)| (caseless(prompt), label.clone()));
+        let labels = labels_and_prompts.iter().map(|(label, _)| (caseless(label), label.clone()));
+        Self(prompts.chain(labels).collect())
+    }
+
+    fn label(&self, name: &str) -> Option<String> {
+        self.0.get(&caseless(&normalised(name))).cloned()
+    }
+
+    /// `path` has `/` between its parts. The error is the word that the campaign lacks.
+    pub fn read(&self, path: &str) -> Result<Name, String> {
+        let mut parts = path.rsplit('/');
+        let file = parts.next().unwrap_or_default();
+        let folder = parts.next().unwrap_or_default();
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        if folder == "_background_noise_" {
+            return Ok(if GENERATED.contains(&stem) { Name::GeneratedNoise } else { Name::Noise(stem.into()) });
+        }
+        let mut clip = ClipName {
+            word: folder.into(),
+            speaker: UNNAMED.into(),
+            number: None,
+            is_from_the_original_app: false,
+            names_its_speaker: true,
+        };
+        if let Some((word, session)) = original(stem) {
+            (clip.word, clip.speaker, clip.is_from_the_original_app) = (word.into(), hashed(session, 0), true);
+        } else if let Some((speaker, number)) = stem.split_once("_nohash_") {
+            // A test set puts the word before the speaker.
+            let unknown = speaker.rsplit_once('_').filter(|_| folder == "_unknown_");
+            let (word, speaker) = unknown.unwrap_or((folder, speaker));
+            (clip.word, clip.speaker) = (word.into(), id_for(speaker));
+            clip.number = number.split('.').next().and_then(|digits| digits.parse().ok());
+        } else {
+            clip.names_its_speaker = false;
+        }
+        let word = self.label(&clip.word).ok_or(clip.word.clone())?;
+        Ok(Name::Clip(ClipName { word, ..clip }))
+    }
+}
+
+/// `<Word>_<session>_<uuid>`, as the original app stored them.
+fn original(stem: &str) -> Option<(&str, &str)> {
+    let (rest, uuid) = stem.rsplit_once('_')?;
+    let (word, session) = rest.rsplit_once('_')?;
+    (is_hex(uuid, 32) && is_hex(session, 32)).then_some((word, session))
+}
+
+/// An id is kept. Anything else may be a person's name, so it is hashed, to an id in the same split.
+fn id_for(speaker: &str) -> SpeakerId {
+    let own = SpeakerId::try_from(speaker.to_owned()).ok().filter(|id| id.as_str() == speaker);
+    let mut candidates = own.into_iter().chain((0..).map(|attempt| hashed(speaker, attempt)));
+    candidates.find(|id| Split::of(id.as_str()) == Split::of(speaker)).expect("a tenth of all ids fit")
+}
+
+fn hashed(name: &str, attempt: u32) -> SpeakerId {
+    let digest = Sha256::digest(format!("{attempt}:{}", caseless(&normalised(name))));
+    u32::from_be_bytes(*digest.first_chunk().expect("32 bytes")).into()
+}
+
+fn is_hex(text: &str, digits: usize) -> bool {
+    text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}

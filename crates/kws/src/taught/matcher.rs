@@ -1,0 +1,119 @@
+//! Dynamic time warping of a stream against every template, a step at a time.
+
+use std::sync::Arc;
+
+use super::Vocabulary;
+use crate::Guess;
+use crate::model::Embedding;
+
+/// The most misfit that is still the word. `docs/your-own-words.md` says how it was chosen.
+pub const LIMIT: f32 = 0.70;
+/// How fast the odds fall with the misfit.
+const STEEPNESS: f32 = 20.0;
+/// What it costs when the speech is quicker than the template.
+const HURRY: f32 = 0.1;
+/// A word's templates do not all end on the same step.
+const RECENT_STEPS: usize = 4;
+/// A match is reported once it has not been bettered for this many steps.
+const PATIENCE: usize = 2;
+
+/// The cheapest ways to have got through each part of one template, ending now and a step ago.
+pub struct Alignment {
+    costs: Vec<[f32; 2]>,
+    recent: [f32; RECENT_STEPS],
+}
+
+impl Alignment {
+    pub fn new(steps: usize) -> Self {
+        Self { costs: vec![[f32::INFINITY; 2]; steps], recent: [f32::INFINITY; RECENT_STEPS] }
+    }
+
+    /// Gives the mean distance of the best match that has just ended.
+    pub fn advance(&mut self, template: &[Embedding], heard: &Embedding) -> f32 {
+        // A match may begin at any moment.
+        let mut way_here = 0.0;
+        for (costs, expected) in self.costs.iter_mut().zip(template) {
+            let [a_step_ago, two_steps_ago] = *costs;
+            let cost = way_here + 1.0 - dot(expected, heard);
+            *costs = [cost, a_step_ago];
+            way_here = a_step_ago.min(two_steps_ago).min(cost + HURRY);
+        }
+        self.recent.rotate_right(1);
+        self.recent[0] = self.costs[template.len() - 1][0] / template.len() as f32;
+        self.recent.into_iter().fold(f32::INFINITY, f32::min)
+    }
+
+    fn reset(&mut self) {
+        self.costs.fill([f32::INFINITY; 2]);
+        self.recent.fill(f32::INFINITY);
+    }
+}
+
+/// In eight sums, which the compiler can keep in SIMD registers.
+fn dot(a: &Embedding, b: &Embedding) -> f32 {
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    sums.iter().sum()
+}
+
+/// Their mean: one example alone may fit by chance, or be a bad one.
+pub fn nearest_two(distances: impl Iterator<Item = f32>) -> f32 {
+    let keep = |[first, second]: [f32; 2], distance: f32| [first.min(distance), second.min(first.max(distance))];
+    distances.fold([f32::INFINITY; 2], keep).iter().sum::<f32>() / 2.0
+}
+
+/// Someone whose examples vary is allowed more.
+pub fn misfit(distances: impl Iterator<Item = f32>, spread: f32) -> f32 {
+    nearest_two(distances) / spread.sqrt()
+}
+
+pub struct Matcher {
+    pub vocabulary: Arc<Vocabulary>,
+    alignments: Vec<Vec<Alignment>>,
+    /// The model's default threshold: a match at the limit gets this score, so one threshold serves all words.
+    score_at_the_limit: f32,
+    /// With the steps since it was found.
+    best: Option<(Guess, usize)>,
+}
+
+impl Matcher {
+    pub fn new(vocabulary: Arc<Vocabulary>, score_at_the_limit: f32) -> Self {
+        let alignments = vocabulary
+            .words
+            .iter()
+            .map(|word| word.templates.iter().map(|template| Alignment::new(template.len())).collect());
+        Self { alignments: alignments.collect(), vocabulary, score_at_the_limit, best: None }
+    }
+
+    /// Whether a word will be reported within a few steps.
+    pub fn has_a_match(&self) -> bool {
+        self.best.is_some()
+    }
+
+    /// A guess's class is the word's place in the vocabulary.
+    pub fn step(&mut self, heard: &Embedding, threshold: f32) -> Option<Guess> {
+        self.best.iter_mut().for_each(|(_, age)| *age += 1);
+        for (class, (word, alignments)) in self.vocabulary.words.iter().zip(&mut self.alignments).enumerate() {
+            let distances = alignments
+                .iter_mut()
+                .zip(&word.templates)
+                .map(|(alignment, template)| alignment.advance(template, heard));
+            let odds_against = (STEEPNESS * (misfit(distances, word.spread) - LIMIT)).exp()
+                * (1.0 / self.score_at_the_limit - 1.0).max(0.01);
+            let score = 1.0 / (1.0 + odds_against);
+            if score >= threshold && self.best.is_none_or(|(best, _)| score > best.score) {
+                self.best = Some((Guess { class, score }, 0));
+            }
+        }
+        let (found, _) = self.best.filter(|(_, age)| *age >= PATIENCE)?;
+        self.reset();
+        Some(found)
+    }
+
+    pub fn reset(&mut self) {
+        self.alignments.iter_mut().flatten().for_each(Alignment::reset);
+        self.best = None;
+    }
+}

@@ -1,0 +1,43 @@
+use sayso_campaign::Campaign;
+use sayso_campaign::wire::office::Role;
+use serde_json::json;
+
+use crate::client::{Client, clip};
+
+#[tokio::test]
+async fn an_invitation_is_one_speaker_on_every_device_until_it_is_revoked() {
+    let mut phone = Client::new().await;
+    phone.restart_with(Campaign { invited_only: true, ..Campaign::speech_commands() }).await;
+    assert_eq!(phone.agree(None).await.refusal(), (403, "not_invited"));
+    let reviewers = phone.corpus.new_link(Role::Reviewer, "").await.unwrap();
+    assert_eq!(phone.agree_with(json!({"invitation": reviewers})).await.refusal(), (403, "not_invited"));
+
+    let invitation = json!({"invitation": phone.corpus.new_link(Role::Invitation, "A. B.").await.unwrap()});
+    let (mut laptop, first) = (phone.stranger(), phone.agree_with(invitation.clone()).await.json);
+    phone.send("POST /api/done", &[], ()).await;
+    for again in [laptop.agree_with(invitation.clone()).await.json, phone.agree_with(invitation.clone()).await.json] {
+        assert_eq!([&again["speaker"], &again["receipt"]], [&first["speaker"], &first["receipt"]]);
+    }
+
+    let links = phone.corpus.links().await.unwrap();
+    phone.corpus.revoke(&links.iter().find(|link| link.role == Role::Invitation).unwrap().id).await.unwrap();
+    assert_eq!(laptop.put(1, "word=yes", clip()).await.refusal(), (401, "no_session"));
+    assert_eq!(laptop.agree_with(invitation).await.refusal(), (403, "not_invited"));
+    assert_eq!(laptop.agree(Some(&first["receipt"])).await.refusal(), (403, "not_invited"));
+    assert_eq!(laptop.post("/api/withdraw", json!({"receipt": first["receipt"]})).await.status, 200);
+    assert!(phone.corpus.links().await.unwrap().iter().all(|link| link.name.is_empty()));
+}
+
+#[tokio::test]
+async fn a_shared_device_goes_on_to_a_new_speaker_and_the_last_ones_token_stops_working() {
+    let mut tablet = Client::new().await;
+    tablet.restart_with(Campaign { shared_devices: true, ..Campaign::speech_commands() }).await;
+    let first = tablet.agree(None).await.json;
+    tablet.send("POST /api/done", &[], ()).await;
+    let second = tablet.agree(None).await.json;
+    assert!(
+        second["speaker"].is_string() && second["speaker"] != first["speaker"] && second["receipt"] != first["receipt"]
+    );
+    tablet.csrf = first["csrf"].as_str().unwrap().into();
+    assert_eq!(tablet.put(1, "word=yes", clip()).await.refusal(), (403, "wrong_token"));
+}

@@ -1,0 +1,1 @@
+"""Puts the real binary through crashes, outages and crowds. The tests and `make bench` share these parts."""

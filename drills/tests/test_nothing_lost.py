@@ -1,0 +1,145 @@
+"""Each drill ends by holding the ledger of acknowledged uploads against the corpus, byte for byte."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from drills.server import Server
+from drills.volunteer import Volunteer, request
+
+KILLS = int(os.environ.get("SAYSO_KILLS", "10"))
+
+
+@contextmanager
+def crowd(ports, clips):
+    """Volunteers who send without a pause while the block runs, and then finish the clip in hand."""
+    volunteers, is_over, turn = [Volunteer(ports[0]) for _ in range(6)], threading.Event(), threading.Lock()
+
+    def keep_sending(volunteer):
+        while not is_over.is_set():
+            with turn:
+                clip = next(clips)
+            volunteer.send(ports[::-1], clip)
+
+    with ThreadPoolExecutor(len(volunteers)) as pool:
+        sending = pool.map(keep_sending, volunteers)
+        try:
+            yield volunteers
+        finally:
+            is_over.set()
+        list(sending)
+
+
+def wait_for_more(volunteers, count=10):
+    def total():
+        return sum(len(volunteer.acknowledged) for volunteer in volunteers)
+
+    wanted, deadline = total() + count, time.monotonic() + 90
+    while total() < wanted:
+        assert time.monotonic() < deadline, "uploads have stopped"
+        time.sleep(0.005)
+
+
+def assert_holds_exactly(server, volunteers, scratch):
+    ledger = sorted(clip for volunteer in volunteers for clip in volunteer.acknowledged)
+    assert server.json("status")["clips"] == len(ledger)
+    server.run("export", scratch / "raw", "--format", "raw", "--include-unreviewed")
+    assert sorted(file.read_bytes() for file in (scratch / "raw/yes").iterdir()) == ledger
+    server.run("check", "--remove-orphans")
+    assert server.json("check") == {"intact": len(ledger), "missing": [], "damaged": [], "orphans": []}
+
+
+def test_kill_9_under_load_loses_and_doubles_nothing(tmp_path, clips):
+    moments = random.Random(1)
+    with Server(tmp_path / "data") as server:
+        with crowd([server.port], clips) as volunteers:
+            for _ in range(KILLS):
+                wait_for_more(volunteers)
+                time.sleep(moments.uniform(0, 0.05))
+                server.stop()
+                server.start()
+        assert sum(volunteer.retries for volunteer in volunteers) >= KILLS
+        assert_holds_exactly(server, volunteers, tmp_path)
+
+
+def test_sigterm_under_load_ends_cleanly(tmp_path, clips):
+    with Server(tmp_path / "data") as server:
+        with crowd([server.port], clips) as volunteers:
+            wait_for_more(volunteers)
+            assert server.stop(signal.SIGTERM) == 0
+            assert server.json("check")["orphans"] == []
+            server.start()
+        assert_holds_exactly(server, volunteers, tmp_path)
+
+
+def test_a_backup_under_load_is_whole_and_has_all_that_was_acknowledged_before_it(tmp_path, clips):
+    with Server(tmp_path / "data") as server, crowd([server.port], clips) as volunteers:
+        wait_for_more(volunteers, 50)
+        before = {clip for volunteer in volunteers for clip in list(volunteer.acknowledged)}
+        server.run("backup", tmp_path / "backup")
+    findings = Server(tmp_path / "backup").json("check")
+    assert findings["intact"] == Server(tmp_path / "backup").json("status")["clips"] and findings["orphans"] == []
+    assert before <= {file.read_bytes() for file in (tmp_path / "backup/clips").glob("*/*")}
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", disk], capture_output=True).returncode:
+        pytest.skip("a small disk can only be mounted by root, on Linux")
+    yield disk
+    subprocess.run(["umount", disk], check=True)
+
+
+def test_a_full_disk_refuses_uploads_until_there_is_room(small_disk, tmp_path, clips):
+    with Server(small_disk / "data") as server:
+        volunteer = Volunteer(server.port)
+        refused = [
+            clip for _, clip in zip(range(200), clips, strict=False) if volunteer.offer(server.port, clip) != 201
+        ]
+        assert volunteer.acknowledged and refused and volunteer.offer(server.port, refused[-1]) == 503
+        subprocess.run(["mount", "-o", "remount,size=64m", small_disk], check=True)
+        for clip in refused:
+            volunteer.send([server.port], clip)
+        assert len(volunteer.acknowledged) == 200
+        assert_holds_exactly(server, [volunteer], tmp_path)
+
+
+def test_two_replicas_serve_one_campaign_and_one_can_be_killed(services, tmp_path, clips):
+    variables = services.fresh()
+    with Server(tmp_path, variables) as first, Server(tmp_path, variables) as second:
+        twice, clip = Volunteer(first.port), next(clips)
+        with ThreadPoolExecutor(2) as pool:
+            assert sorted(pool.map(twice.offer, [first.port, second.port], [clip, clip])) == [200, 201]
+        twice.acknowledged = [clip]
+        with crowd([first.port, second.port], clips) as volunteers:
+            wait_for_more(volunteers)
+            second.stop()
+            wait_for_more(volunteers)
+        assert_holds_exactly(first, [twice, *volunteers], tmp_path)
+
+
+@pytest.mark.parametrize("part", ["database", "store"])
+def test_uploads_wait_out_an_outage(services, part, tmp_path, clips):
+    service = getattr(services, part)
+    with Server(tmp_path, services.fresh()) as server:
+        with crowd([server.port], clips) as volunteers:
+            wait_for_more(volunteers)
+            service.stop()
+            try:
+                status, _, body = request(server.port, "GET /readyz")
+                assert (status, json.loads(body)["code"]) == (503, "unavailable")
+                assert request(server.port, "GET /healthz")[0] == 200
+            finally:
+                service.start()
+            wait_for_more(volunteers)
+        assert_holds_exactly(server, volunteers, tmp_path)

@@ -1,0 +1,92 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { inspect } from "./support/inspect.js";
+import { ROOT } from "./support/servers.js";
+import { joined, silence, spoken, takesOf } from "./support/sounds.js";
+import { expect, test } from "./support/test.js";
+
+test.use({ serviceWorkers: "allow" });
+
+const saying = (...words) => joined(...words.flatMap((word) => [silence(0.6), spoken(word)]), silence(0.4));
+
+test("a word is taught by voice, and after a reload with no network it is heard beside the others", async ({
+  page,
+  sayso,
+  volunteer,
+  microphone,
+  requests,
+}) => {
+  await sayso.start();
+  await page.goto(`${sayso.url}#/teach`);
+  await page.getByLabel("The word", { exact: true }).fill("fenêtre");
+  volunteer.answer = () => (volunteer.prompts.length === 2 ? undefined : spoken("window"));
+  await volunteer.press("Say it five times");
+  await expect(page.getByText("Once more")).toBeVisible();
+  await expect(volunteer.button("Forget “fenêtre”")).toBeVisible({ timeout: 60_000 });
+  expect(volunteer.prompts).toHaveLength(6);
+  await expect
+    .poll(() => page.evaluate(() => caches.match("recognizer/model.onnx", { ignoreVary: true }).then(Boolean)))
+    .toBe(true);
+
+  await sayso.stop();
+  await page.reload();
+  await page.getByRole("link", { name: "Listen" }).click();
+  await expect(page.locator(".tiles li")).toHaveCount(11);
+  await volunteer.press("Start listening");
+  await expect(page.getByText(/^Listening/)).toBeVisible();
+  await microphone.say(saying("window", "left"));
+  await expect(page.getByRole("log").locator("strong")).toHaveText(["left", "fenêtre"]);
+  expect(requests.filter((request) => request.method() !== "GET")).toEqual([]);
+});
+
+test("words are taught from files, saved for the command line, and loaded back", async ({ page, sayso, volunteer }) => {
+  await sayso.start();
+  const folder = join(takesOf("window", join(sayso.folder, "examples")), "window");
+  const takes = readdirSync(folder).map((name) => join(folder, name));
+  await page.goto(`${sayso.url}#/teach`);
+  const teach = async (word, files) => {
+    await expect(volunteer.button("Say it five times")).toBeEnabled();
+    await page.getByLabel("The word", { exact: true }).fill(word);
+    await page.getByLabel("Use recordings").setInputFiles(files);
+  };
+  await teach("window", [...takes.slice(1), join(ROOT, "README.md")]);
+  await expect(page.getByRole("alert")).toContainText("README.md could not be used");
+  await teach("window", takes);
+  await expect(volunteer.button("Forget “window”")).toBeVisible();
+  await teach("<i>pane</i>", [...takes.slice(1), join(ROOT, "fixtures/stop.wav")]);
+  await expect(page.locator(".teach .tag")).toHaveText([/Example 5 is unlike/, "Sounds like “window”"]);
+  await inspect(page, "teach");
+  await volunteer.press("Forget “<i>pane</i>”");
+  await expect(page.locator(".teach .items li")).toHaveCount(1);
+
+  const saving = page.waitForEvent("download");
+  await volunteer.press("Save as a file");
+  const file = await (await saving).path();
+  expect(sayso.json("spot", join(ROOT, "fixtures/window.wav"), "--words", file).word).toBe("window");
+  await volunteer.press("Forget “window”");
+  await expect(page.getByText("None yet")).toBeVisible();
+  const foreign = join(sayso.folder, "foreign.json");
+  writeFileSync(foreign, readFileSync(file, "utf8").replace('"model":"sayso"', '"model":"other"'));
+  await page.getByLabel("Load words").setInputFiles(foreign);
+  await expect(page.getByRole("alert")).toContainText("taught on another model");
+  await page.getByLabel("Load words").setInputFiles(file);
+  await expect(volunteer.button("Forget “window”")).toBeVisible();
+});
+
+test("the server's model and a loaded one bring their own words", async ({ page, sayso }) => {
+  const renamed = (to) => {
+    const onnx = readFileSync(join(ROOT, "assets/model.onnx"), "latin1").replace('"left"', `"${to}"`);
+    writeFileSync(join(sayso.folder, `${to}.onnx`), onnx, "latin1");
+    return join(sayso.folder, `${to}.onnx`);
+  };
+  sayso.options = ["--model", renamed("west")];
+  await sayso.start();
+  await page.goto(`${sayso.url}#/listen`);
+  await expect(page.locator(".tiles")).toContainText("west");
+  await page.getByLabel("Load a model").setInputFiles(join(ROOT, "README.md"));
+  await expect(page.getByRole("alert")).toContainText("not ONNX");
+  await page.getByLabel("Load a model").setInputFiles(renamed("port"));
+  await expect(page.locator(".tiles")).toContainText("port");
+  await page.getByLabel(/Drop an audio file/).setInputFiles(join(ROOT, "fixtures/left.wav"));
+  await expect(page.locator(".file .detections")).toContainText("port");
+});

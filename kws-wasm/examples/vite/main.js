@@ -1,0 +1,8 @@
+import { listen } from "sayso";
+
+document.querySelector("button").onclick = async () => {
+  window.mic = await listen({
+    words: ["left", "right"],
+    onWord: ({ word }) => document.querySelector("output").append(`${word} `),
+  });
+};
