@@ -14,7 +14,7 @@ WASM := --target wasm32-unknown-unknown
 # The app is wasm32 only, apart from its plain logic; training's binding is tested from Python.
 NATIVE := --locked --release --workspace --exclude sayso-kws-wasm --exclude sayso-train
 
-.PHONY: run dev build site recognizer binding package test lint format bench model tools-build tools-lint tools-python tools-browsers tools-services
+.PHONY: run dev build site recognizer binding package test loaders lint format bench model tools-build tools-lint tools-python tools-loaders tools-browsers tools-services
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -77,6 +77,9 @@ test: package lint binding tools-browsers tools-services
 	$(PYTHON_BIN)/python -m pytest -q -rs
 	npx playwright test --config e2e
 
+loaders: build binding tools-loaders
+	HF_HUB_OFFLINE=1 $(PYTHON_BIN)/python -m pytest -q drills/tests/loaders.py
+
 lint: site tools-lint tools-python node_modules
 	cargo fmt --all --check
 	leptosfmt --check --quiet app/src
@@ -111,5 +114,5 @@ node_modules: package-lock.json
 
 tools-browsers: node_modules
 
-tools-build tools-lint tools-python tools-browsers tools-services:
+tools-build tools-lint tools-python tools-loaders tools-browsers tools-services:
 	@scripts/tools.sh $(@:tools-%=%)

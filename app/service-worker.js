@@ -11,14 +11,20 @@ const { scope } = worker.registration;
 const CACHE = `${scope} ${RELEASE.hash}`;
 /** The only answers of the API that are kept. A static host has neither. */
 const CAMPAIGN = ["api/campaign", "api/texts"];
+/** A server can change these without a new release. */
+const CHANGEABLE = [...CAMPAIGN, "recognizer/model.onnx"];
 /** A network that is this slow counts as none, if the file is at hand. */
 const PATIENCE_MS = 4000;
+/** The rest of the page then comes from the same release as that file, and without more waiting. */
+const STALL_MS = 20_000;
+let stalledUntil = 0;
 
 /** @param {string} part */
 async function keep(part) {
   const cache = await caches.open(CACHE);
   const files = RELEASE.parts[part] ?? [];
-  if (await cache.match(files[0] ?? "./", { ignoreVary: true })) return;
+  const kept = await Promise.all(files.map((file) => cache.match(file, { ignoreVary: true })));
+  if (kept.every(Boolean)) return;
   await cache.addAll(files.map((file) => new Request(file, { cache: "no-cache" })));
 }
 
@@ -47,16 +53,18 @@ async function activate() {
  * @param {string} file
  */
 async function answer(request, file) {
-  const fetching = fetch(request);
   const cache = await caches.open(CACHE);
-  const fresh = fetching.then(async (response) => {
-    if (response.ok && CAMPAIGN.includes(file)) await cache.put(file, response.clone()).catch(() => {});
+  const kept = await cache.match(file, { ignoreVary: true });
+  if (kept && Date.now() < stalledUntil) return kept;
+  const fresh = fetch(request).then(async (response) => {
+    if (response.ok && CHANGEABLE.includes(file)) await cache.put(file, response.clone()).catch(() => {});
     return response;
   });
-  const kept = await cache.match(file, { ignoreVary: true });
   if (!kept) return fresh;
-  const usable = fresh.then((response) => (response.status < 500 ? response : kept)).catch(() => kept);
-  return Promise.race([usable, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, kept))]);
+  const usable = fresh.then((response) => (response.ok ? response : kept)).catch(() => kept);
+  const inTime = await Promise.race([usable, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  if (!inTime) stalledUntil = Date.now() + STALL_MS;
+  return inTime ?? kept;
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));

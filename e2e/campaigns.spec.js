@@ -133,6 +133,9 @@ test("an invited speaker is one speaker on two devices, and never takes over ano
   const [link, othersLink] = ["Patient 17", "Patient 18"].map((name) => sayso.json("invite", name).link);
   const record = async (who) => {
     await who.page.goto(link);
+    await expect(who.button("I agree")).toBeVisible();
+    await who.page.getByRole("link", { name: "Sayso" }).click();
+    await who.page.getByRole("navigation").getByRole("link", { name: "Contribute" }).click();
     await who.press("I agree");
     await who.press("Start recording");
     await who.sees("Review your takes");

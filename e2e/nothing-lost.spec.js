@@ -222,3 +222,41 @@ test("a new corpus at the same address takes the takes, under a new receipt", as
   await page.reload();
   await expect(volunteer.button("I agree")).toBeVisible();
 });
+
+test("takes that were withdrawn on another device are forgotten here, and never sent again", async ({
+  page,
+  sayso,
+  volunteer,
+}) => {
+  await sayso.start({ yes: 1, no: 1 });
+  await volunteer.begin(sayso.url);
+  await volunteer.hasRecorded(1);
+  await volunteer.press("Review");
+  const receipt = await volunteer.send();
+  await expect(page.getByText("Sent: 1 of 1")).toBeVisible();
+  sayso.run("withdraw", receipt);
+  await volunteer.press("Finish here");
+  await volunteer.press("I agree");
+  await expect(page.getByRole("alert")).toContainText("forgotten its takes");
+  await volunteer.press("I agree");
+  await volunteer.sees("Check your microphone");
+  expect(sayso.status()).toMatchObject({ clips: 0, withdrawn: 1, consented: 1 });
+});
+
+test("stopping a send while takes are being read and stored leaves them whole", async ({ page, sayso, volunteer }) => {
+  await sayso.start({ yes: 2, no: 1 });
+  await volunteer.recordAll(sayso.url);
+  await page.route("**/api/clips/*", (route) => route.fulfill({ status: 503 }));
+  for (const wait of [0, 1, 2, 3, 5, 8, 13]) {
+    await volunteer.press(/^Send 3 clips$/);
+    await volunteer.button(/now$/).evaluate(async (send, wait) => {
+      send.click();
+      await new Promise((resolve) => setTimeout(resolve, wait));
+      document.querySelector(".actions .button").click();
+    }, wait);
+  }
+  await page.unrouteAll();
+  await volunteer.send();
+  await volunteer.sees("Thank you");
+  expect(words(sayso)).toEqual(["no", "yes", "yes"]);
+});

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fetches the tools that a make target needs, at pinned versions, into $SAYSO_TOOLS.
-# Usage: tools.sh build|lint|python|browsers|services... A tool that is already there costs nothing.
+# Usage: tools.sh build|lint|python|loaders|browsers|services... A tool that is already there costs nothing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -69,8 +69,10 @@ python() {
     say "making a Python environment in $venv; PyTorch makes it a few gigabytes"
     "$uv" venv --quiet --python ">=3.11" "$venv"
   fi
-  "$uv" pip install --quiet --python "$venv" --requirements pyproject.toml --all-extras
+  "$uv" pip install --quiet --python "$venv" --requirements pyproject.toml --extra "${1:-check}"
 }
+
+loaders() { python loaders; }
 
 # The distribution's browsers where they can be had, since Playwright's own are not always reachable.
 browsers() {

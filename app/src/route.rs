@@ -1,5 +1,7 @@
 use leptos::prelude::*;
 
+const INVITATION: &str = "sayso_invitation";
+
 /// Routes stand after `#`, so the site works from any folder of any static host.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
@@ -30,8 +32,18 @@ impl Route {
         Some(token).filter(|token| !token.is_empty())
     }
 
+    /// An invitation's token stays with the tab until it is used, so that looking around the site does not lose it.
+    pub fn invitation() -> Option<String> {
+        let kept = window().session_storage().ok().flatten();
+        match Self::token().filter(|_| Self::current() == Self::Contribute) {
+            Some(token) => Some(token).inspect(|token| _ = kept.map(|kept| kept.set_item(INVITATION, token))),
+            None => kept?.get_item(INVITATION).ok()?,
+        }
+    }
+
     /// Takes the token out of the address, from where it would be copied and shown with the page.
     pub fn hide_token() {
+        _ = window().session_storage().map(|kept| kept.map(|kept| kept.remove_item(INVITATION)));
         _ = window()
             .history()
             .and_then(|history| history.replace_state_with_url(&0.into(), "", Some(Self::current().href())));

@@ -6,7 +6,7 @@ use crate::browser::offline;
 use crate::language::{LanguageChoice, Languages};
 use crate::pages::{Contribute, Desk, Home, Listen, Office, Withdraw};
 use crate::route::Route;
-use crate::shelf;
+
 use crate::texts::t;
 use crate::widgets::{ChosenMicrophone, Icon};
 
@@ -20,13 +20,6 @@ pub fn mount() {
     });
 }
 
-/// For someone who pressed Send with no network, and has now opened the site or the app again.
-async fn carry_on_sending() {
-    if Route::current() == Route::Home && shelf::load().await.is_ok_and(|sitting| sitting.sending) {
-        _ = window().location().replace(Route::Contribute.href());
-    }
-}
-
 #[component]
 fn Shell(languages: Languages) -> impl IntoView {
     let route = RwSignal::new(Route::current());
@@ -34,11 +27,18 @@ fn Shell(languages: Languages) -> impl IntoView {
     if offline::is_installed() {
         offline::keep("recognizer");
     }
-    leptos::task::spawn_local(carry_on_sending());
+
     window_event_listener(leptos::ev::hashchange, move |_| route.set(Route::current()));
     provide_context(ChosenMicrophone::default());
     // It outlives its page, so a take that is being saved as the volunteer leaves is not lost.
     let desk = Desk::new();
+    // For someone who pressed Send with no network, and has now opened the site or the app again.
+    leptos::task::spawn_local(async move {
+        if desk.load().await.is_ok() && desk.sitting.read_untracked().sending && Route::current() == Route::Home {
+            _ = window().location().replace(Route::Contribute.href());
+        }
+    });
+    let is_held_up = move || desk.sitting.read().sending && route.get() != Route::Contribute;
 
     let link = move |to: Route, text: &str| {
         view! {
@@ -61,6 +61,9 @@ fn Shell(languages: Languages) -> impl IntoView {
             </nav>
         </header>
         <main>
+            <Show when=is_held_up>
+                <p class="notice warning held">{link(Route::Contribute, "sending.held")}</p>
+            </Show>
             {move || match route.get() {
                 Route::Home => view! { <Home /> }.into_any(),
                 Route::Contribute => view! { <Contribute desk /> }.into_any(),

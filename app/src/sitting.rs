@@ -65,7 +65,8 @@ impl Sitting {
                 slot.take.iter_mut().for_each(|take| take.delivery = Delivery::Unsent);
             }
         }
-        if self.slots.is_empty() {
+        // With nothing to lose, the round is of the words as they are now.
+        if self.takes().next().is_none() {
             self.slots =
                 plan.into_iter().map(|prompt| Slot { prompt, take: None, passed: false, offered: false }).collect();
         }

@@ -29,7 +29,7 @@ def test_slow_and_oversized_requests_are_ended_and_hold_no_one_up(tmp_path, clip
         slow = [connections.enter_context(begin_upload(server.port, volunteer, 1 << 20, 10)) for _ in range(200)]
         huge = connections.enter_context(begin_upload(server.port, volunteer, 50 << 20, 10))
         assert huge.recv(12) == b"HTTP/1.1 413"
-        assert request(server.port, "GET /", headers={"cookie": "x" * 40_000})[0] in (431, 0)
+        assert request(server.port, "GET /", headers={"cookie": "x" * 200_000})[0] in (431, 0)
         assert volunteer.offer(server.port, next(clips)) == 201
         assert silent.recv(12) in (b"", b"HTTP/1.1 408")
         assert {connection.recv(12) for connection in slow} == {b"HTTP/1.1 408"}

@@ -48,6 +48,7 @@ export async function injectMicrophone(page) {
   await page.addInitScript((rate) => {
     let context;
     let destination;
+    if (!navigator.mediaDevices) return;
     navigator.mediaDevices.getUserMedia = async () => {
       context ??= new AudioContext();
       destination = context.createMediaStreamDestination();

@@ -69,6 +69,10 @@ impl Mic {
     }
 
     pub fn start(self) {
+        // Its page may have been left while a step that leads here was under way.
+        if self.state.is_disposed() {
+            return;
+        }
         self.release();
         self.state.set(State::Opening);
         let (handle, registration) = AbortHandle::new_pair();

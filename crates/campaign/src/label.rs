@@ -38,8 +38,9 @@ pub fn essence(typed: &str) -> String {
             || "¿¡،؟।。、‘’“”«»ـ".contains(*c)
             || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
     };
-    // Turkish İ keeps its dot as a sign of its own in lower case.
-    let lower = caseless(&typed.nfkc().collect::<String>()).replace("i\u{307}", "i");
+    // Turkish ı is a letter of its own, and İ keeps its dot as a sign of its own in lower case.
+    let parts: Vec<_> = typed.nfkc().collect::<String>().split('ı').map(caseless).collect();
+    let lower = parts.join("ı").replace("i\u{307}", "i");
     lower.chars().filter(|c| !is_noise(c)).nfc().collect()
 }
 

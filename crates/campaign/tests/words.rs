@@ -8,7 +8,11 @@ use sayso_campaign::{essence, is_label, label_for, texts};
 fn an_answer_matches_whatever_its_case_spacing_and_form_but_not_without_its_accent() {
     let alike = [("  Zoom  In!", "zoomin"), ("SI\u{301}", "sí"), ("２", "2"), ("İKİ", "iki"), ("\u{200f}نعم", "نعم")];
     assert!(alike.iter().all(|(typed, word)| essence(typed) == essence(word)));
-    assert!([("si", "sí"), ("ano", "año"), ("हा", "हाँ")].iter().all(|(typed, word)| essence(typed) != essence(word)));
+    assert!(
+        [("si", "sí"), ("ano", "año"), ("kir", "kır"), ("हा", "हाँ")]
+            .iter()
+            .all(|(typed, word)| essence(typed) != essence(word))
+    );
 }
 
 #[test]

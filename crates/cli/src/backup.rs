@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use sayso_corpus::{Corpus, Place};
 
+use crate::check::require_whole;
 use crate::data::Data;
 use crate::output::{count, print, tracker};
 
@@ -44,7 +45,8 @@ impl Backup {
         backup.close().await;
         corpus.close().await;
         fs::rename(draft, &destination).with_context(|| format!("cannot make {name}"))?;
-        print(format_args!("Backed up the database and {} of audio into {name}.", count(copied.files, "file")))
+        print(format_args!("Backed up the database and {} of audio into {name}.", count(copied.files, "file")))?;
+        require_whole(&copied.lost)
     }
 }
 
@@ -61,9 +63,15 @@ impl Restore {
             eprintln!(
                 "The backup knows of no withdrawal that came after it. Repeat each of those with `sayso withdraw`."
             );
-        } else if copied.kept_out > 0 {
+        } else {
+            eprintln!(
+                "What was there already has stayed as it was, with its reviews and its campaign. Only an empty place becomes a copy."
+            );
+        }
+        if copied.kept_out > 0 {
             eprintln!("Left out {} that their speakers have withdrawn since.", count(copied.kept_out, "file"));
         }
-        print(format_args!("Restored {} of audio into {}.", count(copied.files, "file"), self.data.name()))
+        print(format_args!("Restored {} of audio into {}.", count(copied.files, "file"), self.data.name()))?;
+        require_whole(&copied.lost)
     }
 }

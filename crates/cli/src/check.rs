@@ -25,16 +25,31 @@ impl Check {
         if self.json {
             print_json(&findings)?;
         } else {
-            let orphan = if self.remove_orphans { "orphan, removed" } else { "orphan" };
             for (kind, paths) in
-                [("missing", &findings.missing), ("damaged", &findings.damaged), (orphan, &findings.orphans)]
+                [("missing", &findings.missing), ("damaged", &findings.damaged), ("orphan", &findings.orphans)]
             {
                 paths.iter().try_for_each(|path| print(format_args!("{kind}: {path}")))?;
             }
             print(format_args!("{} intact.", count(findings.intact, "file")))?;
         }
+        if self.remove_orphans {
+            eprintln!("Removed {}.", count(findings.removed, "orphan"));
+            if findings.removed < findings.orphans.len() {
+                eprintln!("The others are of no speaker in this database, and stay. Is it the right one?");
+            }
+        }
         let lost = findings.missing.len() + findings.damaged.len();
         ensure!(lost == 0, "{} missing or damaged; `sayso restore` brings back what a backup has", count(lost, "file"));
         Ok(())
     }
+}
+
+/// For a job that has gone on without some audio.
+pub fn require_whole(lost: &[String]) -> Result<()> {
+    lost.iter().for_each(|path| eprintln!("left out, since it is missing or damaged: {path}"));
+    ensure!(
+        lost.is_empty(),
+        "all else is done; `sayso check` lists such files, and `sayso restore` brings back what a backup has"
+    );
+    Ok(())
 }

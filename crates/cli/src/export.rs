@@ -50,9 +50,23 @@ impl Export {
         let (corpus, setup) = self.data.require()?.adopt().await?;
         let dataset =
             corpus.dataset(&setup.campaign, Options { format, include_unreviewed: self.include_unreviewed }).await?;
+        // Forgetting the option must not cost an earlier export, unless that holds what it no longer may.
+        if let summary = dataset.summary()
+            && summary.clips == 0
+            && summary.verdicts.waiting > 0
+            && !self.include_unreviewed
+            && corpus
+                .dataset(&setup.campaign, Options { format, include_unreviewed: true })
+                .await?
+                .covers(&self.destination)?
+        {
+            return self.report(&summary);
+        }
         let written = tokio::task::block_in_place(|| dataset.write_folder(&self.destination, tracker("files")));
         corpus.close().await;
-        self.report(&written.with_context(|| format!("cannot export into {}", self.destination.display()))?)
+        let summary = written.with_context(|| format!("cannot export into {}", self.destination.display()))?;
+        let reported = self.report(&summary);
+        crate::check::require_whole(&summary.lost).and(reported)
     }
 
     fn report(&self, summary: &Summary) -> Result<()> {

@@ -45,7 +45,7 @@ struct Printing {
 impl Token {
     #[tokio::main(flavor = "current_thread")]
     pub async fn run(self) -> Result<()> {
-        let corpus = self.printing.data.open().await?;
+        let corpus = self.printing.open().await?;
         if self.revoke_others {
             for link in corpus.links().await?.iter().filter(|link| link.role == Role::Organiser) {
                 corpus.revoke(&link.id).await?;
@@ -59,11 +59,20 @@ impl Token {
 impl Invite {
     #[tokio::main(flavor = "current_thread")]
     pub async fn run(self) -> Result<()> {
-        self.printing.make(self.printing.data.open().await?, Role::Invitation, &self.names).await
+        self.printing.make(self.printing.open().await?, Role::Invitation, &self.names).await
     }
 }
 
 impl Printing {
+    async fn open(&self) -> Result<Corpus> {
+        if !self.data.place().exists() {
+            eprintln!(
+                "warning: {} is new, and the link works only for a server that uses it; --data names another folder",
+                self.data.name()
+            );
+        }
+        self.data.open().await
+    }
     async fn make(&self, corpus: Corpus, role: Role, names: &[String]) -> Result<()> {
         let url = self.url.clone().or(corpus.address().await?).unwrap_or_else(|| "http://127.0.0.1:8080".into());
         for name in names {

@@ -23,15 +23,16 @@ pub fn records(text: &str, separator: u8) -> Result<Vec<Record>> {
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.delimiter(separator).has_headers(false).flexible(true);
     let (mut records, mut counted, mut line) = (Vec::new(), 0, 1);
-    for record in reader.from_reader(text.as_bytes()).into_records() {
-        let record = record?;
+    let (mut reader, mut record) = (reader.from_reader(text.as_bytes()), csv::StringRecord::new());
+    while reader.read_record(&mut record)? {
         // The reader's own position is that of the empty lines before a record.
         let start = record.position().map_or(0, |position| position.byte() as usize);
         let start = start + text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
         line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
         counted = start;
         let cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        if text[start..].starts_with('"') && !text[start + 1..].contains('"') {
+        let written = &text[start..reader.position().byte() as usize];
+        if written.matches('"').count() % 2 == 1 && record.iter().any(|cell| cell.contains('\n')) {
             bail!("line {line}: a quotation mark is never closed");
         }
         if cells.iter().any(|cell| !cell.is_empty()) && !(records.is_empty() && cells[0].starts_with("sep=")) {

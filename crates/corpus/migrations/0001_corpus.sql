@@ -5,6 +5,8 @@ CREATE TABLE campaign (
     only_row BIGINT PRIMARY KEY,
     -- Random. It tells this corpus's exports and backups from another's.
     corpus TEXT NOT NULL,
+    -- Random, and secret. The names in imported files are hashed with it.
+    salt TEXT NOT NULL,
     -- As the organiser wrote them. Without a file, the built-in campaign runs.
     file TEXT,
     texts TEXT,
@@ -130,7 +132,8 @@ CREATE TABLE noises (
     duration_ms BIGINT NOT NULL
 );
 
--- The hashes and fingerprints of audio that its speaker took back, which keep it out of imports and restores.
+-- The hashes and fingerprints of audio that its speaker took back, which keep it out of imports and restores;
+-- and `speaker/id/hash` for a clip that was redone or deleted, so that a late retry does not bring it back.
 CREATE TABLE tombstones (
     hash TEXT PRIMARY KEY
 );

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use crate::quality::{self, Scope, verdict_named};
 use crate::storage::Key;
-use crate::{Corpus, Error, now, upload};
+use crate::{Corpus, Error, now};
 
 #[derive(sqlx::FromRow)]
 struct Row {
@@ -74,7 +74,7 @@ impl Corpus {
     pub async fn clip_wav(&self, clip: Uuid, length: Duration) -> Result<Vec<u8>, Error> {
         let query = sqlx::query_as("SELECT speaker, hash, extension FROM clips WHERE id = $1").bind(clip.to_string());
         let key: Key = query.fetch_optional(&self.database.readers).await?.ok_or(Error::NotFound("clip"))?;
-        upload::clip_wav(self.audio(&key).await?.ok_or(Error::NotFound("clip"))?, length).await
+        self.cut(&key, length).await?.ok_or(Error::NotFound("clip"))
     }
 
     /// `None` leaves the clip to the checks and the review again.

@@ -44,8 +44,8 @@ impl Corpus {
         let earlier: Option<String> =
             sqlx::query_scalar("SELECT rules FROM campaign").fetch_optional(&mut *transaction).await?;
         sqlx::query(
-            "INSERT INTO campaign (only_row, corpus, file, texts, rules, min_level, min_ms, min_bytes)
-             VALUES (1, $1, $2, $3, $4, $5, $6, $7)
+            "INSERT INTO campaign (only_row, corpus, file, texts, rules, min_level, min_ms, min_bytes, salt)
+             VALUES (1, $1, $2, $3, $4, $5, $6, $7, $8)
              ON CONFLICT (only_row) DO UPDATE
              SET file = $2, texts = $3, rules = $4, min_level = $5, min_ms = $6, min_bytes = $7",
         )
@@ -56,6 +56,7 @@ impl Corpus {
         .bind(f64::from(campaign.quality.min_level))
         .bind(i64::from(campaign.quality.min_ms))
         .bind(i64::from(campaign.quality.min_bytes))
+        .bind(random_hex::<16>())
         .execute(&mut *transaction)
         .await?;
         add_terms(&mut transaction, &campaign.consent_version, &campaign.consent, &campaign.licence).await?;

@@ -18,6 +18,9 @@ pub struct Findings {
     pub damaged: Vec<String>,
     /// Audio with no row, which a crash during an upload leaves behind.
     pub orphans: Vec<String>,
+    /// Of the orphans. Only those of a speaker whom the database knows ever are.
+    #[serde(skip)]
+    pub removed: usize,
 }
 
 impl Corpus {
@@ -40,7 +43,12 @@ impl Corpus {
             self.storage.keys().try_filter(|key| std::future::ready(!known.contains(key))).try_collect().await?;
         for key in strays {
             if !is_in_use(&mut *self.database.readers.acquire().await?, &key).await? {
-                self.release(removes_orphans.then_some(&key)).await?;
+                // With the wrong database, every file would look like an orphan.
+                let speaker = sqlx::query("SELECT 1 FROM speakers WHERE id = $1").bind(key.speaker.clone());
+                if removes_orphans && speaker.fetch_optional(&self.database.readers).await?.is_some() {
+                    self.release(Some(&key)).await?;
+                    findings.removed += 1;
+                }
                 findings.orphans.push(key.path().into());
             }
         }

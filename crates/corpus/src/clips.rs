@@ -55,7 +55,7 @@ impl Corpus {
         }
         let key = clip.upload.key(Some(volunteer.speaker.as_str()));
         // The audio goes first: a crash then leaves a stray file, never a row without its audio.
-        self.storage.put(&key, &clip.upload.bytes).await?;
+        self.storage.put_clip(&key, &clip.upload).await?;
         match self.enter(volunteer, clip).await {
             Ok((stored, replaced)) => {
                 self.secure(&key, &clip.upload.bytes).await?;
@@ -67,13 +67,14 @@ impl Corpus {
         }
     }
 
-    /// Also gives the audio of the clip that was replaced.
+    /// Also gives audio that may no longer be needed.
     async fn enter(&self, volunteer: &Volunteer, clip: &NewClip) -> Result<(Stored, Option<Key>), Error> {
         let (speaker, consent_version) = (&volunteer.speaker, &volunteer.consent_version);
         let mut transaction = self.database.write().await?;
         let (is_listed, earlier, is_same): (i64, i64, i64) = sqlx::query_as(
             "SELECT (SELECT COUNT(*) FROM words WHERE label = $3), (SELECT COUNT(*) FROM clips WHERE id = $1),
-                    (SELECT COUNT(*) FROM clips WHERE id = $1 AND speaker = $2 AND word = $3 AND hash = $4)",
+                    (SELECT COUNT(*) FROM clips WHERE id = $1 AND speaker = $2 AND word = $3 AND hash = $4)
+                    + (SELECT COUNT(*) FROM tombstones WHERE hash = $2 || '/' || $1 || '/' || $4)",
         )
         .bind(clip.id.to_string())
         .bind(speaker.as_str())
@@ -83,7 +84,10 @@ impl Corpus {
         .await?;
         match (is_listed, earlier, is_same) {
             (0, _, _) => return Err(Error::UnlistedWord(clip.word.clone())),
-            (_, _, 1) => return Ok((Stored::Already, None)),
+            // Or it has been replaced since, and this is a request that was held up: it must not undo the redo.
+            (_, _, 1..) => {
+                return Ok((Stored::Already, (earlier == 0).then(|| clip.upload.key(Some(speaker.as_str())))));
+            }
             (_, 1, _) => return Err(Error::Conflict),
             _ => {}
         }
@@ -122,6 +126,17 @@ impl Corpus {
             self.storage.delete(key).await?;
         }
         Ok(transaction.commit().await?)
+    }
+
+    /// For a job that goes on without it: audio that is missing or damaged is noted in `lost`, and is `None`.
+    pub(crate) fn or_lost<T>(audio: Result<Option<T>, Error>, lost: &mut Vec<String>) -> Result<Option<T>, Error> {
+        match audio {
+            Err(Error::MissingAudio(path) | Error::DamagedAudio(path)) => {
+                lost.push(path);
+                Ok(None)
+            }
+            audio => audio,
+        }
     }
 
     /// Checked against its hash. `None` if it has just been withdrawn or redone.
@@ -173,15 +188,14 @@ pub(crate) async fn insert(database: &mut AnyConnection, clip: &NewClip, from: P
 }
 
 async fn remove(database: &mut AnyConnection, speaker: &SpeakerId, slot: Uuid) -> Result<Option<Key>, Error> {
-    let removed: Vec<Key> =
-        sqlx::query_as("DELETE FROM clips WHERE speaker = $1 AND slot = $2 RETURNING speaker, hash, extension")
+    let removed: Vec<(String, String, String, String)> =
+        sqlx::query_as("DELETE FROM clips WHERE speaker = $1 AND slot = $2 RETURNING id, fingerprint, hash, extension")
             .bind(speaker.as_str())
             .bind(slot.to_string())
             .fetch_all(&mut *database)
             .await?;
-    for Key { hash, .. } in &removed {
-        let tombstone = sqlx::query("INSERT INTO tombstones (hash) VALUES ($1) ON CONFLICT DO NOTHING");
-        tombstone.bind(hash).execute(&mut *database).await?;
-    }
-    Ok(removed.into_iter().next())
+    let Some((id, fingerprint, hash, extension)) = removed.into_iter().next() else { return Ok(None) };
+    let tombstones = sqlx::query("INSERT INTO tombstones (hash) VALUES ($1), ($2), ($3) ON CONFLICT DO NOTHING");
+    tombstones.bind(format!("{speaker}/{id}/{hash}")).bind(fingerprint).bind(&hash).execute(database).await?;
+    Ok(Some(Key { speaker: Some(speaker.to_string()), hash, extension }))
 }

@@ -60,7 +60,7 @@ impl Corpus {
                 (new_speaker(&mut transaction, &receipt).await?, receipt)
             }
             Applicant::Returning(receipt) => match holder_of(&mut transaction, &receipt).await? {
-                Holder { withdrawn_at: Some(_), .. } => return Err(Error::UnknownReceipt),
+                Holder { withdrawn_at: Some(_), .. } => return Err(Error::Withdrawn),
                 Holder { revoked_at: Some(_), .. } => return Err(Error::NotInvited),
                 Holder { speaker, .. } => (speaker, receipt),
             },

@@ -36,6 +36,8 @@ pub struct Copied {
     pub kept_out: usize,
     /// The destination knew no speaker, and so no withdrawal.
     pub was_empty: bool,
+    /// The paths of audio that is missing or damaged. Those clips are left out.
+    pub lost: Vec<String>,
 }
 
 impl Corpus {
@@ -51,13 +53,14 @@ impl Corpus {
         .await?;
         let (left_out, keys): (Vec<Key>, Vec<Key>) = (check::keys(&mut source).await?.into_iter())
             .partition(|key| key.speaker.iter().chain([&key.hash]).any(|name| taken_back.contains(name)));
-        let mut copied = Copied { files: 0, kept_out: left_out.len(), was_empty };
+        let mut copied = Copied { kept_out: left_out.len(), was_empty, ..Copied::default() };
 
         // The audio goes first, as with an upload.
         let mut left_out: HashSet<Key> = left_out.into_iter().collect();
-        let copy = async |key| Ok::<_, Error>((key, self.copy_file(key, target).await?));
+        let copy = async |key| (key, self.copy_file(key, target).await);
         let mut files = futures::stream::iter(&keys).map(copy).buffered(AT_ONCE);
-        while let Some((key, is_there)) = files.try_next().await? {
+        while let Some((key, outcome)) = files.next().await {
+            let is_there = Self::or_lost(outcome, &mut copied.lost)?.is_some();
             copied.files += usize::from(is_there);
             left_out.extend((!is_there).then(|| key.clone()));
             progress(copied.files, keys.len());
@@ -97,19 +100,23 @@ impl Corpus {
         Ok(is_empty)
     }
 
-    /// `false` if its speaker has deleted it since the copy began.
-    async fn copy_file(&self, key: &Key, target: &Corpus) -> Result<bool, Error> {
-        let Some(audio) = self.audio(key).await? else { return Ok(false) };
-        target.storage.put(key, &audio).await.map(|()| true)
+    /// `None` if its speaker has deleted it since the copy began.
+    async fn copy_file(&self, key: &Key, target: &Corpus) -> Result<Option<()>, Error> {
+        let Some(audio) = self.audio(key).await? else { return Ok(None) };
+        target.storage.put(key, &audio).await.map(Some)
     }
 
-    /// A withdrawal holds whichever of the two knew of it, and the rules are the destination's.
+    /// A withdrawal or a revocation holds whichever of the two knew of it, and the rules are the destination's.
     async fn reconcile(&self, source: &mut AnyConnection) -> Result<(), Error> {
         let withdrawn = || sqlx::query_as("SELECT id, withdrawn_at FROM speakers WHERE withdrawn_at IS NOT NULL");
-        let mut speakers: Vec<(String, i64)> = withdrawn().fetch_all(source).await?;
+        let mut speakers: Vec<(String, i64)> = withdrawn().fetch_all(&mut *source).await?;
         speakers.extend(withdrawn().fetch_all(&self.database.readers).await?);
         for (speaker, when) in speakers {
             self.withdraw_here(&speaker, when).await?;
+        }
+        let revoked = sqlx::query_scalar::<_, String>("SELECT id FROM links WHERE revoked_at IS NOT NULL");
+        for link in revoked.fetch_all(source).await? {
+            self.revoke(&link).await?;
         }
         let mut transaction = self.database.write().await?;
         quality::judge(&mut transaction, Scope::All).await?;

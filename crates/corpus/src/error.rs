@@ -6,6 +6,8 @@ pub enum Error {
     NoSession,
     #[error("no volunteer has this receipt; check it for typing mistakes")]
     UnknownReceipt,
+    #[error("the holder of this receipt has withdrawn; agree without it to start as a new speaker")]
+    Withdrawn,
     #[error("this needs an invitation that is still valid; ask the organiser for a link")]
     NotInvited,
     #[error("this needs a link that is still valid; `sayso token` makes one")]

@@ -8,6 +8,7 @@ mod check;
 mod clips;
 mod consent;
 mod copy;
+mod cuts;
 mod database;
 mod error;
 pub mod export;

@@ -14,7 +14,8 @@ use object_store::prefix::PrefixStore;
 use object_store::{ObjectStore, ObjectStoreExt, RetryConfig};
 use url::Url;
 
-use crate::{Error, private_folder};
+use crate::cuts::{Cuts, unless_absent};
+use crate::{Error, Upload, private_folder};
 
 const CLIPS: &str = "clips";
 const NOISE: &str = "noise";
@@ -49,6 +50,7 @@ impl Key {
 pub struct Storage {
     objects: Arc<dyn ObjectStore>,
     folder: Option<PathBuf>,
+    pub cuts: Cuts,
 }
 
 impl Storage {
@@ -56,7 +58,7 @@ impl Storage {
         let folder = private_folder(folder)?;
         // Unless it is asked to, it syncs neither the file nor the folders above it.
         let objects = Arc::new(LocalFileSystem::new_with_prefix(&folder)?.with_fsync(true));
-        Ok(Self { objects, folder: Some(folder) })
+        Ok(Self { objects, cuts: Cuts::beside(&folder), folder: Some(folder) })
     }
 
     /// Credentials and endpoints come from the usual `AWS_*` and `GOOGLE_*` variables.
@@ -71,7 +73,7 @@ impl Storage {
             _ => return Err(Error::StoreUrl),
         };
         let prefix = Path::from_url_path(url.path()).map_err(|_| Error::StoreUrl)?;
-        Ok(Self { objects: Arc::new(PrefixStore::new(bucket, prefix)), folder: None })
+        Ok(Self { objects: Arc::new(PrefixStore::new(bucket, prefix)), folder: None, cuts: Cuts::default() })
     }
 
     pub async fn ping(&self) -> Result<(), Error> {
@@ -80,6 +82,12 @@ impl Storage {
 
     pub async fn put(&self, key: &Key, bytes: &[u8]) -> Result<(), Error> {
         Ok(self.objects.put(&key.path(), bytes.to_vec().into()).await.map(drop)?)
+    }
+
+    pub async fn put_clip(&self, key: &Key, upload: &Upload) -> Result<(), Error> {
+        self.put(key, &upload.bytes).await?;
+        self.cuts.put(key, &upload.cut).await;
+        Ok(())
     }
 
     pub async fn get(&self, key: &Key) -> Result<Option<Vec<u8>>, Error> {
@@ -91,6 +99,7 @@ impl Storage {
     }
 
     pub async fn delete(&self, key: &Key) -> Result<(), Error> {
+        self.cuts.delete(key)?;
         found(self.objects.delete(&key.path()).await).map(drop)
     }
 
@@ -101,11 +110,10 @@ impl Storage {
         while let Some(deletion) = deletions.next().await {
             found(deletion)?;
         }
+        self.cuts.delete_all_of(speaker)?;
         // A write that a crash cut short leaves a file which the store does not list.
-        match self.folder.as_ref().map(|folder| std::fs::remove_dir_all(folder.join(folder_of(speaker).as_ref()))) {
-            Some(Err(error)) if error.kind() != std::io::ErrorKind::NotFound => Err(error.into()),
-            _ => Ok(()),
-        }
+        let folder = self.folder.as_ref().map(|folder| folder.join(folder_of(speaker).as_ref()));
+        Ok(folder.map_or(Ok(()), |folder| unless_absent(std::fs::remove_dir_all(folder)))?)
     }
 
     /// Only what is named as ours: a bucket may hold other things.

@@ -1,6 +1,7 @@
 //! Layers 2 and 3 of the paper's quality control, and the measurements that layers 1 and 4 go by.
 
 use std::io::Cursor;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use sayso_campaign::Timings;
 use tokio::sync::Semaphore;
 
 use crate::storage::Key;
-use crate::{Error, hash};
+use crate::{Corpus, Error, hash};
 
 /// A page never sends less.
 const SHORTEST_TAKE: Duration = Duration::from_millis(200);
@@ -30,35 +31,47 @@ pub struct Upload {
     pub(crate) level: f32,
     /// A hash of that second's samples: the same in any container, and for our own export of it.
     pub(crate) fingerprint: String,
+    /// As a dataset holds it: a WAV file of the campaign's clip length.
+    pub(crate) cut: Vec<u8>,
 }
 
 impl Upload {
     /// What a volunteer's page sends.
-    pub async fn take(bytes: Arc<[u8]>) -> Result<Self, Error> {
+    pub async fn take(bytes: Arc<[u8]>, clip: Duration) -> Result<Self, Error> {
         // Strangers' bytes reach no other format's parser.
         if !bytes.starts_with(b"OggS") || bytes.get(28..36) != Some(b"OpusHead") {
             return Err(Error::NotOggOpus);
         }
-        on_a_core(|| {
+        on_a_core(move || {
             let reader = open(&bytes)?;
             if !reader.is_ogg_opus() {
                 return Err(Error::NotOggOpus);
             }
-            Self::measure(reader, bytes, SHORTEST_TAKE, Timings::LONGEST_TAKE)
+            Self::measure(reader, bytes, SHORTEST_TAKE..=Timings::LONGEST_TAKE, clip)
         })
         .await
     }
 
     /// In any format that Sayso reads.
-    pub(crate) async fn file(bytes: Arc<[u8]>, shortest: Duration, longest: Duration) -> Result<Self, Error> {
-        on_a_core(move || Self::measure(open(&bytes)?, bytes, shortest, longest)).await
+    pub(crate) async fn file(
+        bytes: Arc<[u8]>,
+        lengths: RangeInclusive<Duration>,
+        clip: Duration,
+    ) -> Result<Self, Error> {
+        on_a_core(move || Self::measure(open(&bytes)?, bytes, lengths, clip)).await
     }
 
     pub(crate) fn key(&self, speaker: Option<&str>) -> Key {
         Key { speaker: speaker.map(Into::into), hash: self.hash.clone(), extension: self.extension.into() }
     }
 
-    fn measure(reader: Reader, bytes: Arc<[u8]>, shortest: Duration, longest: Duration) -> Result<Self, Error> {
+    fn measure(
+        reader: Reader,
+        bytes: Arc<[u8]>,
+        lengths: RangeInclusive<Duration>,
+        clip: Duration,
+    ) -> Result<Self, Error> {
+        let (shortest, longest) = lengths.into_inner();
         let extension = reader.extension();
         let sound = as_pcm(reader, longest)?;
         if sound.duration() < shortest {
@@ -73,21 +86,31 @@ impl Upload {
             duration: sound.duration(),
             speech: speech::length(&sound),
             level: level::mean(second),
+            cut: cut(&sound.samples, clip),
             fingerprint: hash(unpadded.iter().flat_map(|&x| pcm::encode(x).to_le_bytes()).collect::<Vec<_>>()),
         })
     }
 }
 
-/// The loudest stretch of exactly that length, as a WAV file: what reviewers hear and datasets hold.
-pub(crate) async fn clip_wav(upload: Vec<u8>, length: Duration) -> Result<Vec<u8>, Error> {
-    on_a_core(move || {
-        let samples = as_pcm(open(&upload.into())?, Duration::MAX)?.samples;
-        let length = SampleRate::SPEECH.samples_in(length);
-        let mut clip = samples[loudest(&samples, length)].to_vec();
-        clip.resize(length, 0.0);
-        Ok(wav::encode(&clip))
-    })
-    .await
+impl Corpus {
+    /// What reviewers hear and datasets hold. `None` if the clip has just been withdrawn or redone.
+    pub(crate) async fn cut(&self, key: &Key, length: Duration) -> Result<Option<Vec<u8>>, Error> {
+        if let Some(kept) =
+            self.storage.cuts.get(key, wav::encode(&[]).len() + 2 * SampleRate::SPEECH.samples_in(length)).await
+        {
+            return Ok(Some(kept));
+        }
+        let Some(upload) = self.audio(key).await? else { return Ok(None) };
+        Ok(Some(cut(&samples_of(upload).await?, length)))
+    }
+}
+
+/// The loudest stretch of exactly that length, as a WAV file.
+fn cut(samples: &[f32], length: Duration) -> Vec<u8> {
+    let length = SampleRate::SPEECH.samples_in(length);
+    let mut clip = samples[loudest(samples, length)].to_vec();
+    clip.resize(length, 0.0);
+    wav::encode(&clip)
 }
 
 pub(crate) async fn samples_of(upload: Vec<u8>) -> Result<Vec<f32>, Error> {

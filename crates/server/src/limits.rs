@@ -18,7 +18,9 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use crate::error::ApiError;
 
 const TIME_FOR_A_REQUEST: Duration = Duration::from_secs(30);
-/// For all uploads that are arriving or being stored, together.
+/// An ordinary clip is smaller than this, and needs no share: large uploads cannot crowd it out.
+const FREE_BYTES: usize = 32 << 10;
+/// For the rest of all uploads that are arriving or being stored, together.
 const UPLOAD_MEMORY: usize = 48 << 20;
 
 #[derive(Clone, Copy)]
@@ -82,8 +84,8 @@ impl Gate {
             if bytes.len() + chunk.len() > largest {
                 return Err(too_large());
             }
-            memory.merge(claim(chunk.len())?);
             bytes.extend_from_slice(&chunk);
+            memory.merge(claim(bytes.len().saturating_sub(FREE_BYTES) - memory.num_permits())?);
         }
         Ok(Received { bytes: bytes.into(), _memory: memory })
     }

@@ -5,4 +5,4 @@ import { Spotter } from "sayso";
 
 const spotter = await Spotter.create({ taught: process.argv[2] });
 const samples = new Float32Array(new Uint8Array(await buffer(process.stdin)).buffer);
-for (const { word, timeMs } of [...spotter.push(samples, 16000), ...spotter.finish()]) console.log(word, timeMs);
+for (const { word, timeMs } of [...spotter.push(samples, 16000), ...spotter.finish()]) console.log(`${word} ${timeMs}`);

@@ -22,6 +22,7 @@ use crate::api::Failure;
 use crate::route::Route;
 use crate::widgets::{Button, Heading, Icon, Player, Problem};
 
+const UNREACHABLE: &str = "The server cannot be reached. Check your connection.";
 const REFRESH: Duration = Duration::from_secs(15);
 
 /// What the dashboard's parts share.
@@ -44,12 +45,10 @@ impl Board {
                 Failure::Refused(refusal) if refusal.code == Code::NotSignedIn => {
                     "This page needs the organiser’s link. `sayso token` makes one.".into()
                 }
-                Failure::Unreachable => "The server cannot be reached. Check your connection.".into(),
+                Failure::Unreachable => UNREACHABLE.into(),
                 failure => failure.message(),
             });
-            if problem.is_some() {
-                self.problem.try_set(problem);
-            }
+            self.problem.try_update(|shown| *shown = problem.or(shown.take().filter(|earlier| earlier != UNREACHABLE)));
         });
     }
 

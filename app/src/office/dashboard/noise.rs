@@ -5,9 +5,10 @@ use std::time::Duration;
 use leptos::prelude::*;
 use sayso_audio::{SampleRate, Sound};
 use sayso_campaign::wire::office::Noise;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 
-use super::{Board, PlayButton};
+use super::{Board, PlayButton, UNREACHABLE};
+use crate::api::Failure;
 use crate::browser::{Inbox, blob};
 use crate::codec;
 use crate::office::api;
@@ -75,6 +76,17 @@ pub fn Noises(board: Board) -> impl IntoView {
     }
 }
 
+/// A recording exists nowhere else, so it waits for the server.
+async fn send(board: Board, ogg: &JsValue) -> Result<(), Failure> {
+    loop {
+        match api::add_noise("recording", ogg).await {
+            Err(failure) if failure.is_passing() => board.problem.try_set(Some(UNREACHABLE.into())),
+            outcome => return outcome,
+        };
+        gloo::timers::future::TimeoutFuture::new(3000).await;
+    }
+}
+
 #[component]
 fn Recorder(board: Board) -> impl IntoView {
     let sound = RwSignal::new(Sound { rate: SampleRate::OPUS, samples: Vec::new() });
@@ -99,8 +111,11 @@ fn Recorder(board: Board) -> impl IntoView {
             sound.write().samples.clear();
             board.change(async move {
                 match codec::encode(&recording).await {
-                    Ok(ogg) => api::add_noise("recording", &ogg).await,
-                    Err(problem) => Ok(_ = board.problem.try_set(Some(problem))),
+                    Ok(ogg) => send(board, &ogg).await,
+                    Err(problem) => {
+                        board.problem.try_set(Some(problem));
+                        Ok(())
+                    }
                 }
             });
         }

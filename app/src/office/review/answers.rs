@@ -6,8 +6,8 @@ use leptos::prelude::*;
 use sayso_campaign::wire::office::ClipToReview;
 use sayso_campaign::{Campaign, ReviewMode, Word};
 
-use super::Key;
 use super::seat::Seat;
+use super::{Key, is_single};
 use crate::texts::t;
 
 /// The clip, and what was typed for it before an undo.
@@ -60,7 +60,7 @@ fn Field(
                 type="button"
                 class="button"
                 class:primary=is_taken_by_enter
-                on:click=move |_| seat.answer(label.clone())
+                on:click=move |event| _ = is_single(&event).then(|| seat.answer(label.clone()))
             >
                 {prompt}
             </button>

@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sayso_campaign::{Campaign, ReviewMode};
 use seat::Seat;
+use wasm_bindgen::JsCast;
 
 use crate::texts::{t, t_count};
 use crate::widgets::{Heading, Icon, Player, Problem};
@@ -72,7 +73,8 @@ fn Bench(seat: Seat, campaign: StoredValue<Campaign>) -> impl IntoView {
             _ if event.is_composing() || event.repeat() => return,
             "Escape" => replay.run(()),
             "ArrowUp" => seat.undo(),
-            "Enter" if event.shift_key() => seat.answer(String::new()),
+            // Shift may still be down from the last letter.
+            "Enter" if event.shift_key() && !has_text(&event) => seat.answer(String::new()),
             _ => return,
         }
         event.prevent_default();
@@ -115,6 +117,18 @@ fn Bench(seat: Seat, campaign: StoredValue<Campaign>) -> impl IntoView {
     }
 }
 
+fn has_text(event: &KeyboardEvent) -> bool {
+    event
+        .target()
+        .and_then(|target| target.dyn_into::<web_sys::HtmlInputElement>().ok())
+        .is_some_and(|field| !field.value().is_empty())
+}
+
+/// The second half of a double click would answer the next clip unheard.
+fn is_single(click: &leptos::ev::MouseEvent) -> bool {
+    click.detail() < 2
+}
+
 /// A button that shows its shortcut.
 #[component]
 fn Key(
@@ -130,7 +144,7 @@ fn Key(
             class="button"
             disabled=disabled
             on:mousedown=|event| event.prevent_default()
-            on:click=move |_| press.run(())
+            on:click=move |event| _ = is_single(&event).then(|| press.run(()))
         >
             {t(text)}
             <kbd dir="ltr">{key}</kbd>

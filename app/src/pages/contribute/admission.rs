@@ -10,7 +10,8 @@ use super::{Desk, Screen};
 use crate::api::{self, Failure};
 use crate::browser::random;
 use crate::route::Route;
-use crate::sitting::Agreement;
+use crate::sitting::{Agreement, Sitting};
+use crate::texts::t;
 
 impl Desk {
     /// Picks up where this device left off.
@@ -25,14 +26,9 @@ impl Desk {
         self.load().await?;
         self.fetch_campaign().await?;
         let sitting = self.sitting.get_untracked();
-        if let Some(invitation) = Route::token() {
-            let is_theirs = sitting.invitation() == Some(&invitation);
+        if self.has_a_newcomer() {
             // One person's takes must never go out under another's link.
-            if !is_theirs && sitting.unsent().next().is_some() {
-                return Ok(Screen::Handover);
-            } else if !is_theirs || sitting.finished {
-                self.forget().await?;
-            }
+            return Ok(if sitting.unsent().next().is_some() { Screen::Handover } else { Screen::Consent });
         } else if sitting.slots.is_empty() {
             if self.has_server.get_untracked() && api::is_done().await? {
                 return Ok(Screen::Thanks);
@@ -76,21 +72,33 @@ impl Desk {
         }
     }
 
+    /// Whether an invitation has been opened that starts a new round. The last one stays until they have agreed.
+    pub(super) fn has_a_newcomer(self) -> bool {
+        let sitting = self.sitting.read_untracked();
+        Route::invitation().is_some_and(|invitation| sitting.invitation() != Some(&invitation) || sitting.finished)
+    }
+
     pub(super) async fn agree(self) -> Result<(), Setback> {
-        let Campaign { consent_version, words, .. } = self.campaign.get_untracked();
+        let Campaign { consent_version, words, shared_devices, .. } = self.campaign.get_untracked();
+        let is_newcomer = self.has_a_newcomer();
         let receipt = self.sitting.read_untracked().session().map(|session| session.receipt.clone());
-        let invitation = Route::token().or_else(|| self.sitting.read_untracked().invitation().cloned());
+        let invitation = Route::invitation().or_else(|| self.sitting.read_untracked().invitation().cloned());
         let consent = |receipt| {
             let consent = Consent { consent_version: consent_version.clone(), receipt, invitation: invitation.clone() };
             async move { api::consent(&consent).await }
         };
-        let mut is_new = false;
+        // At a shared device, whoever agrees now sees the takes before any goes out.
+        let mut looks_first = shared_devices || is_newcomer;
         let session = match self.has_server.get_untracked() {
             true => Some(match consent(receipt).await {
                 // They start as a new speaker, and see the new receipt before anything is sent.
                 Err(failure) if failure.code() == Some(Code::UnknownReceipt) => {
-                    is_new = true;
+                    looks_first = true;
                     consent(None).await?
+                }
+                Err(failure) if failure.code() == Some(Code::Withdrawn) => {
+                    self.start_over().await?;
+                    return Err(Setback::Device(t("consent.withdrawn")));
                 }
                 session => session?,
             }),
@@ -99,17 +107,24 @@ impl Desk {
         let speaker =
             session.as_ref().map_or_else(|| random().random::<u32>().into(), |session| session.speaker.clone());
         let agreement = Agreement { consent_version, speaker, session, invitation };
-        self.save(None, move |sitting| sitting.agree(agreement, plan(&words, &mut random()))).await?;
+        self.save(None, move |sitting| {
+            if is_newcomer {
+                *sitting = Sitting::default();
+            }
+            sitting.sending &= !looks_first;
+            sitting.agree(agreement, plan(&words, &mut random()));
+        })
+        .await?;
         Route::hide_token();
-        let interrupted = self.interrupted.write_value().take().filter(|_| !is_new);
+        let interrupted = self.interrupted.write_value().take().filter(|_| !looks_first);
         self.show(interrupted.unwrap_or_else(|| self.next_screen()));
         Ok(())
     }
 
     /// For the next speaker.
     pub(super) async fn start_over(self) -> Result<(), Setback> {
-        // A link that is in the address is the newcomer's, unless it is the one that was just used.
-        if Route::token().as_ref() == self.sitting.read_untracked().invitation() {
+        // A link that has been opened is the newcomer's, unless it is the one that was just used.
+        if Route::invitation().as_ref() == self.sitting.read_untracked().invitation() {
             Route::hide_token();
         }
         self.forget().await?;

@@ -10,7 +10,7 @@ use crate::widgets::{Button, Heading, Icon, Problem};
 #[component]
 pub fn Consent(desk: Desk) -> impl IntoView {
     let campaign = desk.campaign.get_untracked();
-    let is_returning = desk.sitting.read_untracked().agreement.is_some();
+    let is_returning = desk.sitting.read_untracked().agreement.is_some() && !desk.has_a_newcomer();
     let has_server = desk.has_server.get_untracked();
     let minutes = campaign.timings.time_for(campaign.prompts()).as_secs().div_ceil(60) as usize;
     let (language, direction) = (campaign.language.clone(), campaign.direction.name());
@@ -41,7 +41,7 @@ pub fn Consent(desk: Desk) -> impl IntoView {
             <p class="lead">{campaign.description.clone()}</p>
         </div>
         {(Support::detect() == Support::InApp).then(|| (notice("consent.in_app"), WayOut()))}
-        {is_returning.then(|| notice("consent.again"))}
+        {is_returning.then(|| (notice("consent.again"), view! { <StartOver desk /> }))}
         <ul class="facts">
             {fact("mic", t_count("consent.prompts", campaign.prompts()))}
             {fact("clock", t_count("consent.minutes", minutes))}
@@ -55,7 +55,7 @@ pub fn Consent(desk: Desk) -> impl IntoView {
             <p class="small">{t(storage)}</p>
             <Contact desk />
         </section>
-        {is_returning.then(|| view! { <StartOver desk /> })}
+
         <div class="actions">
             <Problem text=desk.problem />
             <Button

@@ -103,7 +103,7 @@ impl Desk {
         self.problem.set(Some(problem));
     }
 
-    pub(super) async fn load(self) -> Result<(), ShelfError> {
+    pub async fn load(self) -> Result<(), ShelfError> {
         let _after_any_save = self.saving.get_value().lock_owned().await;
         self.set_sitting.set(shelf::load().await?);
         Ok(())

@@ -59,7 +59,7 @@ pub fn Controls(recognizer: Recognizer, mic: Mic) -> impl IntoView {
                     type="range"
                     min="-4"
                     max="4"
-                    value="0"
+                    prop:value=move || sensitivity.get().to_string()
                     on:input=move |event| sensitivity.set(event_target_value(&event).parse().unwrap_or(0))
                 />
                 <span class="ends small" aria-hidden="true">

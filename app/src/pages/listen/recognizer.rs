@@ -178,11 +178,13 @@ impl Recognizer {
 
     /// It starts from what is stored, where another tab may have changed the words. The change shows once it is stored.
     async fn remember(self, change: Request) -> Result<(), String> {
+        // Held, so that leaving the page does not end it half way.
+        let worker = self.worker()?;
         let stored = shelf::words().await.map_err(|error| error.0)?;
         if let Some(file) = stored {
-            self.ask::<Knowledge>(Request::Read { file, carry_over: true }, &[]).await?;
+            worker.ask::<Knowledge>(&Request::Read { file, carry_over: true }, &[]).await?;
         }
-        let knowledge: Knowledge = self.ask(change, &[]).await?;
+        let knowledge: Knowledge = worker.ask(&change, &[]).await?;
         let saved = shelf::save_words(knowledge.file.clone()).await;
         self.knowledge.try_set(knowledge);
         saved.map_err(|error| error.0)
@@ -193,7 +195,11 @@ impl Recognizer {
     }
 
     async fn ask<T: DeserializeOwned>(self, request: Request, transfer: &[&JsValue]) -> Result<T, String> {
-        self.worker.try_get_value().ok_or_else(|| t("worker.failed"))?.ask(&request, transfer).await
+        self.worker()?.ask(&request, transfer).await
+    }
+
+    fn worker(self) -> Result<Rc<Worker>, String> {
+        self.worker.try_get_value().ok_or_else(|| t("worker.failed"))
     }
 
     fn attempt(self, step: impl Future<Output = Result<(), String>> + 'static) {

@@ -75,6 +75,7 @@ pub enum Code {
     NotInvited,
     NotSignedIn,
     UnknownReceipt,
+    Withdrawn,
     UnlistedWord,
     BadAudio,
     TooLarge,

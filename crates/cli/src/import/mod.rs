@@ -98,7 +98,7 @@ impl Counts {
         if self.without_a_speaker > 0 {
             eprintln!(
                 "The names of {} do not say who speaks, so they count as one speaker, in the training split. \
-                 To keep speakers apart, name files <speaker>_nohash_<n> before importing them.",
+                 To keep speakers apart, name them <speaker>_nohash_<n>, and import them again.",
                 count(self.without_a_speaker, "file")
             );
         }

@@ -75,9 +75,7 @@ impl Init {
         fs::create_dir_all(&self.folder).with_context(|| format!("cannot make {}", self.folder.display()))?;
         fs::File::create_new(&path)?.write_all(toml.as_bytes())?;
 
-        if !list.ignored.is_empty() {
-            eprintln!("These columns were passed over: {}", list.ignored.join(", "));
-        }
+        list.ignored.iter().for_each(|part| eprintln!("Passed over {part}."));
         let minutes = campaign.timings.time_for(campaign.prompts()).as_secs().div_ceil(60) as usize;
         let (words, seconds) = (count(campaign.words.len(), "word"), campaign.timings.clip().as_secs_f32());
         let (first, last) = (&campaign.words[0].prompt, &campaign.words[campaign.words.len() - 1].prompt);

@@ -9,7 +9,7 @@ use crate::table::{self, Record};
 
 /// In the order that a table without a header has them. The first name is the one that messages use.
 const COLUMNS: [&[&str]; 6] = [
-    &["prompt", "prompts", "word", "words", "phrase", "phrases", "text"],
+    &["prompt", "prompts", "word", "words", "phrase", "phrases", "command", "commands", "text"],
     &["label", "labels", "folder"],
     &["spellings", "spelling", "other_spellings", "also", "alternatives", "aliases"],
     &["takes", "repetitions"],
@@ -38,23 +38,29 @@ pub struct Entry {
 
 pub struct WordList {
     pub entries: Vec<Entry>,
-    /// The header's columns that mean nothing to us.
+    /// The titles, comments and columns that were passed over.
     pub ignored: Vec<String>,
 }
 
 pub fn read(text: &str) -> Result<WordList> {
     let text = table::with_plain_lines(text);
-    let separator = table::separator(&text);
+    let has_columns = |separator: &u8| {
+        let records = table::records(&text, *separator).unwrap_or_default();
+        header_in(&records).is_some_and(|(index, _)| records[index].cells.len() > 1)
+    };
+    let separator = b"\t;|,".iter().copied().find(has_columns).unwrap_or_else(|| table::separator(&text));
     let mut records = table::records(&text, separator)?;
+    if !has_columns(&separator) && is_a_list(&text, &records) {
+        records = table::records(&text, b'\0')?;
+    }
+    let mut passed_over: Vec<Record> = records.extract_if(.., |record| record.cells[0].starts_with("# ")).collect();
     let mut ignored = Vec::new();
-    // Whatever stands above a header is a title.
     let places = match header_in(&records) {
         Some((index, places)) => {
-            let header = records.drain(..=index).next_back().expect("it was found there");
-            for record in &records {
-                let is_wider = record.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty());
-                ensure!(
-                    !is_wider,
+            passed_over.extend(records.drain(..index));
+            let header = records.remove(0);
+            if let Some(record) = records.iter().find(|record| width(record) > header.cells.len()) {
+                bail!(
                     "line {} has more cells than the header; put a cell that holds {:?} in quotes",
                     record.line,
                     char::from(separator)
@@ -65,16 +71,17 @@ pub fn read(text: &str) -> Result<WordList> {
                 .into_iter()
                 .enumerate()
                 .filter(|(place, name)| !places.contains(&Some(*place)) && !name.is_empty());
-            ignored = others.map(|(_, name)| name).collect();
+            ignored = others.map(|(_, name)| format!("the column {name:?}")).collect();
             places
         }
-        None => {
-            if separator == b',' && is_prose(&text, &records) {
-                records = table::records(&text, b'\0')?;
-            }
-            places_by_content(&records)?
-        }
+        None => places_by_content(&records)?,
     };
+    ignored.extend(passed_over.iter().map(|record| format!("line {}, {:?}", record.line, record.cells.concat())));
+    if records.iter().all(|record| without_marker(&record.cells[0]).is_some()) {
+        records
+            .iter_mut()
+            .for_each(|record| record.cells[0] = without_marker(&record.cells[0]).unwrap_or_default().into());
+    }
     ensure!(!records.is_empty(), "there are no words in it");
 
     let mut folders = HashMap::new();
@@ -93,25 +100,43 @@ pub fn read(text: &str) -> Result<WordList> {
     Ok(WordList { entries: records.iter().map(checked).collect::<Result<_>>()?, ignored })
 }
 
-/// Further down a list, "word" or "text" on its own is one of the words; but not after a title and an empty row.
+/// Whatever stands above it is a title. In a single column, "word" further down is one of the words.
 fn header_in(records: &[Record]) -> Option<(usize, Places)> {
     records.iter().enumerate().take(10).find_map(|(index, record)| {
         let places =
             COLUMNS.map(|names| record.cells.iter().position(|cell| names.contains(&&*table::column_name(cell))));
-        let is_alone = places.iter().flatten().count() == 1;
-        let is_set_apart =
-            index == 0 || record.line > records[index - 1].line + 1 || width(&records[index - 1]) < width(record);
-        let is_likely_a_word = width(record) == 1 && table::column_name(&record.cells[0]) == "text";
-        ((places[PROMPT].or(places[LABEL])).is_some() && (!is_alone || is_set_apart) && !is_likely_a_word)
-            .then_some((index, places))
+        let is_header = match places.iter().flatten().count() {
+            1 if width(record) == 1 => {
+                let follows_a_title = index == 1 && record.line > records[0].line + 1;
+                places[PROMPT].is_some()
+                    && !record.cells[0].eq_ignore_ascii_case("text")
+                    && (index == 0 || follows_a_title)
+            }
+            1 => places[PROMPT].is_some() && records[..index].iter().all(|title| width(title) < width(record)),
+            _ => places[PROMPT].or(places[LABEL]).is_some(),
+        };
+        is_header.then_some((index, places))
     })
 }
 
-/// In a plain list of phrases, a comma is followed by a space and more words.
-fn is_prose(text: &str, records: &[Record]) -> bool {
+/// In a list of phrases few lines have the separator, or a space and more words follow each comma.
+fn is_a_list(text: &str, records: &[Record]) -> bool {
     let has_numbers = records.iter().flat_map(|record| &record.cells[1..]).any(|cell| number(cell).is_some());
+    let is_rare = 2 * records.iter().filter(|record| record.cells.len() > 1).count() <= records.len();
+    let is_prose = table::separator(text) == b',' && text.split(',').skip(1).all(|after| after.starts_with(' '));
     let is_one_row = matches!(records, [only] if width(only) > 2);
-    !has_numbers && !is_one_row && text.split(',').skip(1).all(|after| after.starts_with(' '))
+    !has_numbers && !is_one_row && !text.contains('\t') && (is_rare || is_prose)
+}
+
+/// What follows a bullet, or a number with its full stop or bracket.
+fn without_marker(item: &str) -> Option<&str> {
+    let after_digits = item.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let rest = if after_digits == item {
+        item.strip_prefix(['-', '*', '•', '–'])
+    } else {
+        after_digits.strip_prefix(['.', ')'])
+    };
+    rest.filter(|rest| rest.starts_with(char::is_whitespace)).map(str::trim)
 }
 
 fn places_by_content(records: &[Record]) -> Result<Places> {
@@ -125,6 +150,9 @@ fn places_by_content(records: &[Record]) -> Result<Places> {
         |place: usize| records.iter().filter_map(move |record| record.cells.get(place)).filter(|cell| !cell.is_empty());
     let is_numbers = |place| cells(place).next().is_some() && cells(place).all(|cell| number(cell).is_some());
     let order: &[usize] = match records {
+        [only] if only.cells[first].matches(['，', '、', '،']).count() > 1 => {
+            bail!("line {} is the only one; put each word on a line of its own", only.line)
+        }
         _ if columns <= first + 1 => &[PROMPT],
         [only] if !is_numbers(first + 1) => bail!(
             "line {} is the only one, and has several cells; put each word on a line of its own, or {NAME_THEM}",

@@ -60,10 +60,19 @@ fn check_finds_missing_damaged_and_stray_audio_and_a_restore_mends_it() {
     );
     sandbox.fails("check", "2 files missing or damaged");
     sandbox.fails("backup second", "`sayso check`");
-    sandbox.fails("export out", "`sayso check`");
-    assert!(!sandbox.path("second").exists());
+    sandbox.fails("export out --format raw", "`sayso check`");
+    assert_eq!(sandbox.json("check --data second")["intact"], 1);
 
     sandbox.succeeds("restore safe");
     assert_eq!(sandbox.json("check --remove-orphans")["intact"], 3);
     assert!(!sandbox.path(&stray).exists());
+}
+
+#[test]
+fn with_the_wrong_database_no_audio_is_taken_for_an_orphan() {
+    let sandbox = Sandbox::new();
+    collect(&sandbox, " --database sqlite:own.db?mode=rwc");
+    assert!(sandbox.succeeds("token").contains("sayso-data is new"));
+    assert!(sandbox.succeeds("check --remove-orphans").contains("Removed 0 orphans"));
+    assert_eq!(sandbox.json("check --database sqlite:own.db")["intact"], 3);
 }

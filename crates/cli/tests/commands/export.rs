@@ -63,6 +63,8 @@ fn nothing_is_written_in_place_of_an_empty_set() {
     sandbox.fails("export out", "--include-unreviewed");
     assert!(!sandbox.path("out").exists());
     assert!(sandbox.succeeds("export out --include-unreviewed").contains("The testing split is empty"));
+    sandbox.fails("export out", "--include-unreviewed");
+    assert_eq!(sandbox.clips_in("out").len(), 1);
     sandbox.fails("export out --data elsewhere", "elsewhere holds no Sayso data");
 }
 
@@ -128,4 +130,19 @@ fn the_campaign_is_remembered_and_its_clip_length_and_thresholds_apply_to_the_cl
         (48_000, energy(&sandbox.samples("in/si\u{301}/0a7c2a8d_nohash_0.wav")))
     );
     assert!(!sandbox.read("out/manifest.csv").contains('='));
+}
+
+#[test]
+fn kept_cuts_change_nothing_in_an_export_and_go_with_their_speaker() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .say("in/yes/0a7c2a8d_nohash_0.wav", "yes")
+        .say("in/no/a69b9b3e_nohash_0.wav", "no")
+        .succeeds("import in --reviewed");
+    sandbox.succeeds("export kept");
+    sandbox.succeeds("withdraw a69b9b3e");
+    let [cut] = &sandbox.files_in("sayso-data/cuts")[..] else { panic!("one speaker is left") };
+    let cut = format!("sayso-data/cuts/{cut}");
+    sandbox.write(&cut, vec![0; std::fs::read(sandbox.path(&cut)).unwrap().len()]).succeeds("export decoded");
+    assert_eq!(sandbox.samples("kept/yes/0a7c2a8d_nohash_0.wav"), sandbox.samples("decoded/yes/0a7c2a8d_nohash_0.wav"));
 }

@@ -127,3 +127,15 @@ fn a_withdrawn_voice_stays_out_under_its_own_name_or_another() {
     sandbox.succeeds("export out");
     assert!(sandbox.files_in("out").is_empty());
 }
+
+#[test]
+fn an_import_can_be_put_right_by_naming_the_speaker_or_the_review_later() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.say("first/yes/1.wav", "yes").succeeds("import first");
+    sandbox.say("second/yes/Ana_nohash_0.wav", "yes").say("second/no/ana_nohash_0.wav", "no").succeeds("import second");
+    assert_eq!(sandbox.json("import first")["known"], 1);
+    sandbox.succeeds("import second --reviewed");
+    let status = sandbox.json("status");
+    assert_eq!([&status["speakers"], &status["clips"], &status["verdicts"]["accepted"]], [1, 2, 2]);
+    assert_eq!(sandbox.json("check")["orphans"], json!([]));
+}

@@ -40,6 +40,10 @@ fn a_plain_list_keeps_its_phrases_and_its_signs() {
     assert_eq!(prompts("Word\nup\nword\n1\n"), ["up", "word", "1"]);
     assert_eq!(prompts("up\nword\n"), ["up", "word"]);
     assert_eq!(prompts("di \"hola\"\n<b>a\\b</b>\n"), ["di \"hola\"", "<b>a\\b</b>"]);
+    assert_eq!(prompts("open\nsave\n\nfolder\nword\n"), ["open", "save", "folder", "word"]);
+    assert_eq!(prompts("yes\nwait; I need help\nstop\n"), ["yes", "wait; I need help", "stop"]);
+    assert_eq!(prompts("# Mine\n1. yes\n2) no\n"), ["yes", "no"]);
+    assert_eq!(prompts("prompt,spellings\ntwo,to;too\nright,write;rite\n"), ["two", "right"]);
     assert_eq!(campaign("up,2\ndown,3\n").prompts(), 5);
 }
 
@@ -52,7 +56,8 @@ fn the_terms_are_in_the_campaigns_language_and_a_phrase_gets_a_longer_clip() {
 
 #[test]
 fn a_mistake_is_named_with_its_line_and_nothing_is_written() {
-    let mistakes: [(&[u8], &str); 8] = [
+    let mistakes: [(&[u8], &str); 9] = [
+        (b"prompt,spellings\nyes,\"yeah\nno,nope\n", "line 2: a quotation mark is never closed"),
         ("sí\n\nno\nSí\n".as_bytes(), "words: line 4: \"Sí\" would share a folder with \"sí\" on line 1"),
         (b"word,takes\nup,5\n\ndown,five\n", "line 4: `takes` is \"five\""),
         (b"word,takes\nyes, please,5\n", "line 2 has more cells than the header"),

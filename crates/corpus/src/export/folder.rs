@@ -69,6 +69,14 @@ impl Dataset {
         Ok(Summary { removed, ..self.summary() })
     }
 
+    /// Whether it has every clip that an earlier export there has.
+    pub fn covers(&self, folder: &Path) -> Result<bool, Error> {
+        let paths = self.paths();
+        let mut earlier =
+            Ledger::read(folder)?.unwrap_or_default().files.into_iter().filter(|path| path.contains("_nohash_"));
+        Ok(earlier.all(|path| paths.contains(&path)))
+    }
+
     fn paths(&self) -> BTreeSet<String> {
         let extras = self.layout.extras.iter().filter(|_| !self.selection.clips.is_empty());
         self.selection

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use zip::write::SimpleFileOptions;
 
-use crate::{AT_ONCE, Corpus, Error, noise::GENERATED, upload};
+use crate::{AT_ONCE, Corpus, Error, noise::GENERATED};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -50,6 +50,8 @@ pub struct Summary {
     pub overruns: usize,
     /// Files of an earlier export that this one no longer has.
     pub removed: usize,
+    /// The paths of audio that is missing or damaged. Those clips are left out.
+    pub lost: Vec<String>,
     /// Of the whole corpus.
     pub verdicts: Tally,
 }
@@ -67,30 +69,39 @@ pub struct Dataset {
     campaign: Campaign,
     selection: Selection,
     layout: Layout,
+    lost: Vec<String>,
 }
 
 impl Corpus {
     pub async fn dataset(&self, campaign: &Campaign, options: Options) -> Result<Dataset, Error> {
         let mut selection = self.select(options.include_unreviewed).await?;
         let layout = Layout::of(options.format, &mut selection);
-        Ok(Dataset { corpus: self.clone(), runtime: Handle::current(), campaign: campaign.clone(), selection, layout })
+        Ok(Dataset {
+            corpus: self.clone(),
+            runtime: Handle::current(),
+            campaign: campaign.clone(),
+            selection,
+            layout,
+            lost: Vec::new(),
+        })
     }
 }
 
 impl Dataset {
     pub fn summary(&self) -> Summary {
-        self.selection.summary(self.campaign.timings.clip_ms)
+        Summary { lost: self.lost.clone(), ..self.selection.summary(self.campaign.timings.clip_ms) }
     }
 
     /// As a ZIP with everything in the folder `name`. It never seeks, so it can go straight to a network.
-    pub fn write_archive(mut self, name: &str, output: impl Write) -> Result<(), Error> {
+    pub fn write_archive(mut self, name: &str, output: impl Write) -> Result<Summary, Error> {
         let mut archive = zip::ZipWriter::new_stream(output);
         let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
         self.write("a download from the dashboard", |path, bytes| {
             archive.start_file(format!("{name}/{path}"), options)?;
             archive.write_all(bytes)
         })?;
-        Ok(archive.finish().map_err(io::Error::from)?.flush()?)
+        archive.finish().map_err(io::Error::from)?.flush()?;
+        Ok(self.summary())
     }
 
     fn write(&mut self, destination: &str, mut put: impl FnMut(&str, &[u8]) -> io::Result<()>) -> Result<(), Error> {
@@ -99,17 +110,12 @@ impl Dataset {
         let render = |clip: &selection::Clip| {
             let (corpus, key, length) = (self.corpus.clone(), clip.key(), self.campaign.timings.clip());
             let is_raw = self.layout.format == Format::Raw;
-            runtime.spawn(async move {
-                match corpus.audio(&key).await? {
-                    Some(upload) if !is_raw => upload::clip_wav(upload, length).await.map(Some),
-                    upload => Ok(upload),
-                }
-            })
+            runtime.spawn(async move { if is_raw { corpus.audio(&key).await } else { corpus.cut(&key, length).await } })
         };
         let mut files = futures::stream::iter(&self.selection.clips).map(render).buffered(AT_ONCE);
         let mut were_written = Vec::with_capacity(self.selection.clips.len());
         for clip in &self.selection.clips {
-            let file = runtime.block_on(files.next()).expect("each clip has a task")??;
+            let file = Corpus::or_lost(runtime.block_on(files.next()).expect("each clip has a task")?, &mut self.lost)?;
             were_written.push(file.map(|file| put(&self.layout.path_of(clip), &file)).transpose()?.is_some());
         }
         drop(files);

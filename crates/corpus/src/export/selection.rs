@@ -77,8 +77,8 @@ impl Selection {
             testing,
             unreviewed: count(&|clip| clip.review.is_none()),
             overruns: count(&|clip| clip.speech_ms > clip_ms.into()),
-            removed: 0,
             verdicts: self.verdicts,
+            ..Summary::default()
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt};
-use names::{ClipName, Name, Words};
+use names::{ClipName, Name, UNNAMED, Words};
 use sayso_campaign::wire::Capture;
 use sayso_campaign::{Campaign, SpeakerId, Timings};
 use serde::Deserialize;
@@ -17,6 +17,7 @@ use uuid::Uuid;
 use crate::campaigns::add_terms;
 use crate::clips::{self, Provenance};
 use crate::quality::{self, Scope};
+use crate::storage::Key;
 use crate::{AT_ONCE, Corpus, Error, NewClip, Stored, Upload, hash};
 
 /// One commit syncs the disk once for all of them, and is still short enough for a running server to wait for.
@@ -64,6 +65,7 @@ pub struct Import {
     words: Words,
     manifests: HashMap<SpeakerId, Manifest>,
     licence: String,
+    clip: Duration,
     is_reviewed: bool,
 }
 
@@ -81,12 +83,14 @@ impl Corpus {
         is_reviewed: bool,
     ) -> Result<Import, Error> {
         let words = sqlx::query_as("SELECT label, prompt FROM words").fetch_all(&self.database.readers).await?;
+        let salt: String = sqlx::query_scalar("SELECT salt FROM campaign").fetch_one(&self.database.readers).await?;
         let manifests = manifests.into_iter().map(|manifest| (manifest.speaker.clone(), manifest)).collect();
         Ok(Import {
             corpus: self.clone(),
-            words: Words::new(&words),
+            words: Words::new(&words, salt),
             manifests,
             licence: campaign.licence.clone(),
+            clip: campaign.timings.clip(),
             is_reviewed,
         })
     }
@@ -139,7 +143,7 @@ impl Import {
                 Err(error) => return Err(error),
             },
             (Ok(Name::Clip(name)), Ok(bytes)) => {
-                match Upload::file(bytes.into(), Duration::from_millis(10), Timings::LONGEST_TAKE).await {
+                match Upload::file(bytes.into(), Duration::from_millis(10)..=Timings::LONGEST_TAKE, self.clip).await {
                     Ok(upload) => return self.put(name, upload).await,
                     Err(error) => Outcome::Bad(error),
                 }
@@ -150,9 +154,11 @@ impl Import {
 
     async fn put(&self, name: ClipName, upload: Upload) -> Result<Prepared, Error> {
         if let Some(outcome) = obstacle(&mut *self.corpus.database.readers.acquire().await?, &name, &upload).await? {
-            return Ok(Prepared::Done(outcome));
+            // It may have been imported before without saying that it was reviewed.
+            let is_news = self.is_reviewed && matches!(outcome, Outcome::Known);
+            return Ok(if is_news { Prepared::Ready(name, upload) } else { Prepared::Done(outcome) });
         }
-        self.corpus.storage.put(&upload.key(Some(name.speaker.as_str())), &upload.bytes).await?;
+        self.corpus.storage.put_clip(&upload.key(Some(name.speaker.as_str())), &upload).await?;
         Ok(Prepared::Ready(name, upload))
     }
 
@@ -165,14 +171,22 @@ impl Import {
                 Prepared::Done(outcome) => outcome,
                 Prepared::Ready(name, upload) => {
                     let key = upload.key(Some(name.speaker.as_str()));
-                    if let Some(outcome) = obstacle(&mut transaction, &name, &upload).await? {
-                        unwanted.push(key);
+                    let fingerprint = upload.fingerprint.clone();
+                    let outcome = if let Some(outcome) = obstacle(&mut transaction, &name, &upload).await? {
+                        if !clips::is_in_use(&mut transaction, &key).await? {
+                            unwanted.push(key);
+                        }
                         outcome
                     } else {
+                        unwanted.extend(take_from_the_unnamed(&mut transaction, &name, &fingerprint).await?);
                         added.push((key, upload.bytes.clone()));
                         self.add(&mut transaction, &path, &name, upload, &mut known_terms).await?;
                         Outcome::Added { names_its_speaker: name.names_its_speaker }
+                    };
+                    if self.is_reviewed {
+                        mark_as_reviewed(&mut transaction, &name, &fingerprint).await?;
                     }
+                    outcome
                 }
             };
             outcomes.push((path, outcome));
@@ -203,7 +217,9 @@ impl Import {
         if known_terms.insert(consent_version.clone()) {
             add_terms(database, consent_version, consent, licence).await?;
         }
-        let add_speaker = sqlx::query("INSERT INTO speakers (id) VALUES ($1) ON CONFLICT DO NOTHING");
+        // Only the unnamed one can have withdrawn and still get here, and is no one in particular.
+        let add_speaker =
+            sqlx::query("INSERT INTO speakers (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET withdrawn_at = NULL");
         add_speaker.bind(speaker.as_str()).execute(&mut *database).await?;
 
         let listed = manifest.and_then(|manifest| manifest.clips.iter().find(|clip| path.ends_with(&clip.file)));
@@ -213,19 +229,13 @@ impl Import {
         let clip = NewClip { id, slot: id, word: word.clone(), capture, upload };
         clips::insert(database, &clip, Provenance { speaker, consent_version, origin }).await?;
 
-        let mut number = name.number.map(i64::from);
-        if number.is_some() {
-            let claim =
-                sqlx::query("INSERT INTO numbers (speaker, word, number) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
-            let claimed = claim.bind(speaker.as_str()).bind(word).bind(number).execute(&mut *database).await?;
-            number = number.filter(|_| claimed.rows_affected() == 1);
-        }
-        if number.is_some() || self.is_reviewed {
-            sqlx::query("UPDATE clips SET number = $2, heard = $3, review_mode = $4 WHERE id = $1")
+        let Some(number) = name.number.map(i64::from) else { return Ok(()) };
+        let claim =
+            sqlx::query("INSERT INTO numbers (speaker, word, number) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+        if claim.bind(speaker.as_str()).bind(word).bind(number).execute(&mut *database).await?.rows_affected() == 1 {
+            sqlx::query("UPDATE clips SET number = $2 WHERE id = $1")
                 .bind(id.to_string())
                 .bind(number)
-                .bind(self.is_reviewed.then(|| word.clone()))
-                .bind(self.is_reviewed.then(|| "elsewhere".to_owned()))
                 .execute(database)
                 .await?;
         }
@@ -233,17 +243,39 @@ impl Import {
     }
 }
 
+/// A file that names no speaker is known if anyone has that audio.
 async fn obstacle(database: &mut AnyConnection, name: &ClipName, upload: &Upload) -> Result<Option<Outcome>, Error> {
     let (known, withdrawn): (i64, i64) = sqlx::query_as(
-        "SELECT (SELECT COUNT(CASE WHEN speaker = $1 AND word = $2 THEN 1 END) FROM clips WHERE fingerprint = $4),
+        "SELECT (SELECT COUNT(CASE WHEN speaker = COALESCE($1, speaker) AND word = $2 THEN 1 END) FROM clips WHERE fingerprint = $4),
                 (SELECT COUNT(withdrawn_at) FROM speakers WHERE id = $1)
                 + (SELECT COUNT(*) FROM tombstones WHERE hash IN ($3, $4))",
     )
-    .bind(name.speaker.as_str())
+    .bind(name.names_its_speaker.then(|| name.speaker.to_string()))
     .bind(&name.word)
     .bind(&upload.hash)
     .bind(&upload.fingerprint)
     .fetch_one(database)
     .await?;
     Ok((known > 0).then_some(Outcome::Known).or((withdrawn > 0).then_some(Outcome::Withdrawn)))
+}
+
+/// A file that now names its speaker replaces its earlier import. Gives the audio of that.
+async fn take_from_the_unnamed(
+    database: &mut AnyConnection,
+    name: &ClipName,
+    fingerprint: &str,
+) -> Result<Vec<Key>, Error> {
+    // `||` keeps SQLite to the index of fingerprints: the unnamed speaker may have most of the clips.
+    let query = sqlx::query_as(
+        "DELETE FROM clips WHERE fingerprint = $1 AND speaker || word = $2 RETURNING speaker, hash, extension",
+    );
+    Ok(query.bind(fingerprint).bind(format!("{}{}", SpeakerId::from(UNNAMED), name.word)).fetch_all(database).await?)
+}
+
+async fn mark_as_reviewed(database: &mut AnyConnection, name: &ClipName, fingerprint: &str) -> Result<(), Error> {
+    let query = sqlx::query(
+        "UPDATE clips SET heard = word, review_mode = 'elsewhere', verdict = 'new'
+         WHERE fingerprint = $1 AND speaker || word = $2 AND heard IS NULL",
+    );
+    Ok(query.bind(fingerprint).bind(format!("{}{}", name.speaker, name.word)).execute(database).await.map(drop)?)
 }

@@ -9,7 +9,7 @@ use crate::noise::GENERATED;
 
 /// All files whose names do not say who speaks. As one speaker, whose id falls in the training split,
 /// they put no voice in two splits.
-const UNNAMED: u32 = u32::MAX;
+pub const UNNAMED: u32 = u32::MAX;
 
 pub enum Name {
     Clip(ClipName),
@@ -27,17 +27,21 @@ pub struct ClipName {
 }
 
 /// Finds a label by itself or by its prompt, in any case and Unicode form.
-pub struct Words(HashMap<String, String>);
+pub struct Words {
+    labels: HashMap<String, String>,
+    /// Keeps anyone from finding a name by trying its hash.
+    salt: String,
+}
 
 impl Words {
-    pub fn new(labels_and_prompts: &[(String, String)]) -> Self {
+    pub fn new(labels_and_prompts: &[(String, String)], salt: String) -> Self {
         let prompts = labels_and_prompts.iter().map(|(label, prompt)| (caseless(prompt), label.clone()));
         let labels = labels_and_prompts.iter().map(|(label, _)| (caseless(label), label.clone()));
-        Self(prompts.chain(labels).collect())
+        Self { labels: prompts.chain(labels).collect(), salt }
     }
 
     fn label(&self, name: &str) -> Option<String> {
-        self.0.get(&caseless(&normalised(name))).cloned()
+        self.labels.get(&caseless(&normalised(name))).cloned()
     }
 
     /// `path` has `/` between its parts. The error is the word that the campaign lacks.
@@ -57,12 +61,12 @@ impl Words {
             names_its_speaker: true,
         };
         if let Some((word, session)) = original(stem) {
-            (clip.word, clip.speaker, clip.is_from_the_original_app) = (word.into(), hashed(session, 0), true);
+            (clip.word, clip.speaker, clip.is_from_the_original_app) = (word.into(), hashed(session), true);
         } else if let Some((speaker, number)) = stem.split_once("_nohash_") {
             // A test set puts the word before the speaker.
             let unknown = speaker.rsplit_once('_').filter(|_| folder == "_unknown_");
             let (word, speaker) = unknown.unwrap_or((folder, speaker));
-            (clip.word, clip.speaker) = (word.into(), id_for(speaker));
+            (clip.word, clip.speaker) = (word.into(), id_for(speaker, &self.salt));
             clip.number = number.split('.').next().and_then(|digits| digits.parse().ok());
         } else {
             clip.names_its_speaker = false;
@@ -80,15 +84,15 @@ fn original(stem: &str) -> Option<(&str, &str)> {
 }
 
 /// An id is kept. Anything else may be a person's name, so it is hashed, to an id in the same split.
-fn id_for(speaker: &str) -> SpeakerId {
-    let own = SpeakerId::try_from(speaker.to_owned()).ok().filter(|id| id.as_str() == speaker);
-    let mut candidates = own.into_iter().chain((0..).map(|attempt| hashed(speaker, attempt)));
-    candidates.find(|id| Split::of(id.as_str()) == Split::of(speaker)).expect("a tenth of all ids fit")
+fn id_for(speaker: &str, salt: &str) -> SpeakerId {
+    let name = caseless(&normalised(speaker));
+    let own = SpeakerId::try_from(name.clone()).ok().filter(|id| id.as_str() == name);
+    let mut candidates = own.into_iter().chain((0..).map(|attempt| hashed(&format!("{salt}:{attempt}:{name}"))));
+    candidates.find(|id| Split::of(id.as_str()) == Split::of(&name)).expect("a tenth of all ids fit")
 }
 
-fn hashed(name: &str, attempt: u32) -> SpeakerId {
-    let digest = Sha256::digest(format!("{attempt}:{}", caseless(&normalised(name))));
-    u32::from_be_bytes(*digest.first_chunk().expect("32 bytes")).into()
+fn hashed(text: &str) -> SpeakerId {
+    u32::from_be_bytes(*Sha256::digest(text).first_chunk().expect("32 bytes")).into()
 }
 
 fn is_hex(text: &str, digits: usize) -> bool {

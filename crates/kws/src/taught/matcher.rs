@@ -7,7 +7,7 @@ use crate::Guess;
 use crate::model::Embedding;
 
 /// The most misfit that is still the word. `docs/your-own-words.md` says how it was chosen.
-pub const LIMIT: f32 = 0.70;
+pub const LIMIT: f32 = 0.74;
 /// How fast the odds fall with the misfit.
 const STEEPNESS: f32 = 20.0;
 /// What it costs when the speech is quicker than the template.

@@ -27,7 +27,16 @@ pub async fn download(State(app): State<App>, options: Checked<Query<Options>>) 
     let writing = tokio::task::spawn_blocking(|| dataset.write_archive("sayso-dataset", writer));
     // A failure breaks the connection, so that half an archive is not taken for a whole one.
     let ending = stream::once(writing).filter_map(async |outcome| {
-        let error = outcome.map_or_else(|crash| Some(crash.to_string()), |written| Some(written.err()?.to_string()))?;
+        let error = match outcome.map_err(Into::into).flatten() {
+            Ok(summary) => {
+                summary
+                    .lost
+                    .iter()
+                    .for_each(|path| tracing::error!(path, "a download left out missing or damaged audio"));
+                return None;
+            }
+            Err(error) => error.to_string(),
+        };
         tracing::error!(error, "a download failed");
         Some(Err(io::Error::other(error)))
     });

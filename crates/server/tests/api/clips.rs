@@ -148,3 +148,13 @@ async fn audio_that_one_request_deletes_as_another_sends_it_is_never_lost() {
         assert_eq!(client.corpus.check(false, |_, _| ()).await.unwrap().intact, 1);
     }
 }
+
+#[tokio::test]
+async fn a_late_retry_of_a_replaced_take_does_not_undo_the_redo() {
+    let mut client = Client::agreed().await;
+    let query = format!("word=yes&slot={}", Uuid::from_u128(9));
+    client.put(1, &query, clip()).await;
+    client.put(2, &query, clip_lasting(1000)).await;
+    assert_eq!(client.put(1, &query, clip()).await.status, 200);
+    assert_eq!(client.stored().await, [clip_lasting(1000)]);
+}
