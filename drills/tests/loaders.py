@@ -42,5 +42,7 @@ def test_hugging_face_reads_each_split(data, tmp_path, by_its_card):
     source = {"path": folder} if by_its_card else {"path": "audiofolder", "data_dir": folder}
     splits = datasets.load_dataset(**source, cache_dir=tmp_path / "cache")
     for split, speaker in zip(["train", "validation", "test"], SPEAKERS.values(), strict=True):
-        assert sorted((row["label"], row["speaker"]) for row in splits[split]) == [(word, speaker) for word in sorted(WORDS)]
+        assert sorted((row["label"], row["speaker"]) for row in splits[split]) == [
+            (word, speaker) for word in sorted(WORDS)
+        ]
         assert splits[split][0]["audio"].get_all_samples().data.shape == (1, 16_000)

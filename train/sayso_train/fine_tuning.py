@@ -122,9 +122,8 @@ def _fine_tuned(job: Job, corpus: Corpus, others: list[Clip], labels: list[str])
 def _report(who: str, corpus: Corpus, talk: list[Clip], labels: list[str], network: Network, threshold: float) -> None:
     measured = Validation(_with_talk(corpus, talk[::_HELD_OUT], False), labels)
     (figures,) = measured.curve(network, [threshold])
-    print(
-        f"{who}: top-one {measured.top_one(network):.2%} of {len(corpus.words)} clips; {figures.correct:.1%} heard in a stream"
-    )
+    print(f"{who}: top-one {measured.top_one(network):.2%} of {len(corpus.words)} clips")
+    print(f"heard in a stream: {figures.correct:.1%}")
     speech = "read speech" if corpus.sentences else "synthetic speech; `sayso eval false-alarms` measures real speech"
     print(f"false alarms an hour: {figures.alarms_an_hour}, in {60 * measured.hours:.0f} minutes of {speech}")
 

@@ -18,7 +18,8 @@ _COMMON = """the of and to a in that it is was he for as his with be at by I had
     them can only other new some could time these may then do first any my now such like our over man me even most made
     after also did many before must through years where much your way well should because each just those people how too
     little good very make world still see men work long get here between both life being under never day same another
-    while last might great old year come since against came used take three thought went home water room night house""".split()
+    while last might great old year come since against came used take three thought went home
+    water room night house""".split()
 
 
 def plan_words(words: Sequence[str], seed: int) -> list[Take]:

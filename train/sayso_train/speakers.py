@@ -45,7 +45,7 @@ class Speakers:
         self._command_words = commands
         self._commands, self._synthetic_commands = pools(True, 0.3)
         self._others, self._synthetic_others = pools(False, 0.5)
-        self._abroad = abroad
+        self._abroad = list(abroad)
         self._sentences = corpus.sentences
         self.near_alarms: list[Clip] = []
         # A fragment of any other sentence could be a real "no".

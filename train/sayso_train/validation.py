@@ -93,7 +93,7 @@ class Validation:
 
     def _are_right(self, network: Network) -> NDArray[np.bool_]:
         scores = (clip for batch in np.array_split(self._clips, 16) for clip in scores_of(network, batch))
-        return np.equal([_native.top_one(self._labels, clip) for clip in scores], self._truth)
+        return np.asarray(self._truth == [_native.top_one(self._labels, clip) for clip in scores], np.bool_)
 
     def top_one(self, network: Network) -> float:
         """Over all the words."""

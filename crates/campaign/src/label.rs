@@ -49,11 +49,9 @@ pub fn is_label(label: &str) -> bool {
     let lower = caseless(label);
     let stem = lower.split('.').next().unwrap_or_default().trim_end();
     let is_port = matches!(stem.as_bytes(), [b'c', b'o', b'm', n] | [b'l', b'p', b't', n] if n.is_ascii_digit());
-    (1..=LONGEST_BYTES).contains(&label.len())
-        && !label.starts_with(FORBIDDEN_FIRST)
-        && !label.ends_with('.')
-        && !label.contains(is_forbidden)
-        && !(is_port || DEVICES.contains(&stem) || DATASET_FILES.contains(&lower.as_str()))
+    let is_reserved = is_port || DEVICES.contains(&stem) || DATASET_FILES.contains(&lower.as_str());
+    let is_misread = label.starts_with(FORBIDDEN_FIRST) || label.ends_with('.') || label.contains(is_forbidden);
+    (1..=LONGEST_BYTES).contains(&label.len()) && !is_reserved && !is_misread
 }
 
 /// The nearest thing to `text` that is a label, if anything of it can be kept.

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sayso_campaign::{essence, is_label, label_for, texts};
+use sayso_campaign::{Campaign, essence, is_label, label_for, texts};
 
 #[test]
 fn an_answer_matches_whatever_its_case_spacing_and_form_but_not_without_its_accent() {
@@ -44,6 +44,18 @@ fn a_mistake_in_a_campaigns_own_texts_is_named_with_its_line() {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_campaign_file_with_any_slip_is_whole_or_is_refused_with_one_of_its_lines(place: prop::sample::Index, lost in 0..12usize, typed in "\\PC{0,4}") {
+        let mut file: Vec<char> = include_str!("../../../assets/campaign.toml").chars().collect();
+        let start = place.index(file.len());
+        file.splice(start..file.len().min(start + lost), typed.chars());
+        let file = String::from_iter(file);
+        match Campaign::from_toml(&file) {
+            Ok(campaign) => prop_assert!(campaign.words.iter().all(|word| is_label(&word.label))),
+            Err(error) => prop_assert!(error.line <= file.lines().count() + 1),
+        }
+    }
 
     #[test]
     fn a_label_made_from_any_text_is_one_plain_path_component(text in "[./\\\\=_ a-c\\PC]{0,80}") {

@@ -74,10 +74,11 @@ const EXAMPLES: &str = "Examples:
   sayso eval top-one speech_commands_test_set --report report.html";
 
 fn main() -> ExitCode {
-    // The reader turns these into an error that names the file.
+    // Damaged audio and models trip these two, and become an error that names the file.
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|place| place.file().contains("symphonia")) {
+        if !panic.location().is_some_and(|place| ["symphonia", "tract-"].iter().any(|name| place.file().contains(name)))
+        {
             report(panic);
         }
     }));

@@ -110,6 +110,13 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
+    fn a_model_with_a_damaged_graph_runs_or_is_refused(place in 0..3000usize, byte: u8) {
+        let mut file = ONNX.to_vec();
+        file[place] = byte;
+        _ = Model::load(&file, Pace::Live).and_then(|model| Spotter::new(&model)?.finish());
+    }
+
+    #[test]
     fn streamed_scores_equal_the_whole_clips_however_the_audio_is_cut(
         mut cuts in prop::collection::vec(0usize..90_000, 0..40),
         hertz in prop::sample::select(vec![16_000u32, 44_100, 48_000]),

@@ -228,3 +228,24 @@ fn number(cell: &str) -> Option<u32> {
 fn width(record: &Record) -> usize {
     record.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const PIECES: &str = r#"([\n,;|\t" #.)•،]|\r\n|word|label|takes|sep=|up|sí|[0-9]|\PC){0,40}"#;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_text_gives_words_that_can_name_folders_or_an_error(text in PIECES) {
+            for entry in read(&text).map(|list| list.entries).unwrap_or_default() {
+                prop_assert!(is_label(&entry.label) && !entry.prompt.is_empty());
+            }
+        }
+    }
+}

@@ -1,9 +1,9 @@
 //! Writes a dataset into a folder that may hold an earlier export, and other people's files.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path};
-use std::{fs, iter};
 
 use serde::{Deserialize, Serialize};
 
@@ -115,8 +115,7 @@ fn remove(folder: &Path, path: &str) -> io::Result<bool> {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(false),
         removal => removal?,
     }
-    let parents =
-        iter::successors(Path::new(path).parent(), |path| path.parent()).filter(|path| *path != Path::new(""));
-    _ = parents.map(|parent| fs::remove_dir(folder.join(parent))).collect::<io::Result<()>>();
+    let mut parents = Path::new(path).ancestors().skip(1).filter(|parent| *parent != Path::new(""));
+    _ = parents.try_for_each(|parent| fs::remove_dir(folder.join(parent)));
     Ok(true)
 }

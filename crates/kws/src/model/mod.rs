@@ -84,6 +84,12 @@ impl Model {
         if file.len() > Self::LARGEST_FILE {
             return Err(ModelError::TooLarge);
         }
+        // tract asserts much of what a damaged graph makes false.
+        let tried = std::panic::catch_unwind(|| Self::build(file, pace));
+        tried.unwrap_or(Err(ModelError::NotOnnx))
+    }
+
+    fn build(file: &[u8], pace: Pace) -> Result<Self, ModelError> {
         let onnx = tract_onnx::onnx().with_ignore_output_shapes(true);
         let proto = onnx.proto_model_for_read(&mut &*file).map_err(|_| ModelError::NotOnnx)?;
         let (metadata, states) = inspect(&proto)?;

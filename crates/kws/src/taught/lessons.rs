@@ -100,6 +100,9 @@ impl Lessons {
 
     /// With `Some` of a model's id, words that were taught on another are refused.
     pub fn from_file(bytes: &[u8], model: Option<&str>) -> Result<Self, LessonsError> {
+        if bytes.len() > Self::LARGEST_FILE {
+            return Err(LessonsError::Damaged);
+        }
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let head: File<serde::de::IgnoredAny> = serde_json::from_slice(json).map_err(|_| LessonsError::Damaged)?;
         if head.format_version != FORMAT_VERSION {
