@@ -18,6 +18,8 @@ from sayso_train.wav import write_wav
 from .binary import json_lines, run
 
 _WORDS = 1000
+# The Arabic speakers on whom the way of matching taught words, and its threshold, were chosen.
+_TUNED_ON = {1, 4, 6, 9, 11, 13, 15, 17, 22, 25}
 _SNR = gain(-10)
 _GAP = np.zeros(seconds(0.7), np.float32)
 
@@ -52,6 +54,7 @@ class _Word:
 def measure(corpus: Path, scratch: Path) -> Iterator[tuple[str, float]]:
     yield from _protocols(corpus, scratch)
     yield from _hard_conditions(corpus, scratch)
+    yield from _taught_words(corpus, scratch)
 
 
 def _protocols(corpus: Path, scratch: Path) -> Iterator[tuple[str, float]]:
@@ -110,6 +113,18 @@ def _hard_conditions(corpus: Path, scratch: Path) -> Iterator[tuple[str, float]]
     hurried = [word.bare().between(_GAP[seconds(0.2) :], _GAP[:0]) for word in words]
     yield "heard 0.7 s apart, %", _heard(hurried, scratch)
     yield "median delay after the word's end, ms", _delay([word.between(_GAP, _GAP) for word in words], scratch)
+
+
+def _taught_words(corpus: Path, scratch: Path) -> Iterator[tuple[str, float]]:
+    for file in corpus.glob("arabic/*/*"):
+        if int(file.name.split("_")[0]) not in _TUNED_ON:
+            (scratch / "arabic" / file.parent.name).mkdir(parents=True, exist_ok=True)
+            (scratch / "arabic" / file.parent.name / file.name).symlink_to(file)
+    (figures,) = json_lines("eval", "teach", scratch / "arabic", "--speech", corpus / "speech/test")
+    yield "taught words: the speaker's other takes heard, %", 100 * figures["heard"]
+    yield "their other words taken for a taught one, %", 100 * figures["other_words_taken"]
+    yield "another speaker's takes heard, %", 100 * figures["other_speakers_heard"]
+    yield "false alarms an hour by taught words", figures["false_alarms_per_hour"]
 
 
 def _held_out_noises(corpus: Path) -> list[Path]:

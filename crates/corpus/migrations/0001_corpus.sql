@@ -52,8 +52,7 @@ CREATE TABLE consents (
     session_hash TEXT PRIMARY KEY,
     speaker TEXT NOT NULL REFERENCES speakers,
     version TEXT NOT NULL REFERENCES terms,
-    agreed_at BIGINT NOT NULL,
-    uploads BIGINT NOT NULL DEFAULT 0
+    agreed_at BIGINT NOT NULL
 );
 
 -- The organiser's, reviewers' and invited speakers'.

@@ -1,15 +1,17 @@
 //! Storing and removing clips, so that a row never lacks its audio.
 
+use std::sync::Arc;
+
 use sayso_campaign::wire::Capture;
 use sayso_campaign::{SpeakerId, is_label};
 use sqlx::AnyConnection;
 use uuid::Uuid;
 
-use crate::quality::{self, Scope};
+use crate::intake::Entry;
 use crate::storage::Key;
 use crate::{Corpus, Error, Upload, Volunteer, hash, now};
 
-/// Twice the longest round, which leaves room for redoing every take.
+/// Twice the longest round.
 const MOST_CLIPS_A_SESSION: i64 = 4000;
 
 pub struct NewClip {
@@ -27,6 +29,7 @@ pub enum Stored {
 }
 
 /// Whose a clip is, and how it came.
+#[derive(Clone, Copy)]
 pub(crate) struct Provenance<'a> {
     pub speaker: &'a SpeakerId,
     pub consent_version: &'a str,
@@ -36,9 +39,14 @@ pub(crate) struct Provenance<'a> {
 impl Corpus {
     /// Returns only when both the audio and its row are on disk. Sending a clip again changes nothing.
     pub async fn store(&self, volunteer: Volunteer, clip: NewClip) -> Result<Stored, Error> {
-        let corpus = self.clone();
+        if !is_label(&clip.word) {
+            return Err(Error::UnlistedWord(clip.word));
+        } else if volunteer.clips >= MOST_CLIPS_A_SESSION {
+            return Err(Error::TooManyClips(MOST_CLIPS_A_SESSION));
+        }
+        let (corpus, Volunteer { speaker, consent_version, .. }) = (self.clone(), volunteer);
         // A task of its own, so that a browser which hangs up cannot stop it half way.
-        tokio::spawn(async move { corpus.store_here(&volunteer, &clip).await }).await?
+        tokio::spawn(async move { corpus.store_here(Arc::new(Entry { speaker, consent_version, clip })).await }).await?
     }
 
     /// Deletes the speaker's clip in that slot, if there is one.
@@ -49,64 +57,19 @@ impl Corpus {
         self.release(removed.as_ref()).await
     }
 
-    async fn store_here(&self, volunteer: &Volunteer, clip: &NewClip) -> Result<Stored, Error> {
-        if !is_label(&clip.word) {
-            return Err(Error::UnlistedWord(clip.word.clone()));
-        }
-        let key = clip.upload.key(Some(volunteer.speaker.as_str()));
+    async fn store_here(&self, entry: Arc<Entry>) -> Result<Stored, Error> {
+        let (key, bytes) = (entry.clip.upload.key(Some(entry.speaker.as_str())), entry.clip.upload.bytes.clone());
         // The audio goes first: a crash then leaves a stray file, never a row without its audio.
-        self.storage.put_clip(&key, &clip.upload).await?;
-        match self.enter(volunteer, clip).await {
-            Ok((stored, replaced)) => {
-                self.secure(&key, &clip.upload.bytes).await?;
-                self.release(replaced.as_ref()).await.map(|()| stored)
+        self.storage.put(&key, &bytes).await?;
+        match self.enter(entry).await {
+            Ok((stored, unneeded)) => {
+                self.secure(&key, &bytes).await?;
+                self.release(unneeded.as_ref()).await.map(|()| stored)
             }
             // The audio is then left for `sayso check`: the commit may have happened unheard.
             Err(error @ Error::Database(_)) => Err(error),
             Err(error) => self.release(Some(&key)).await.and(Err(error)),
         }
-    }
-
-    /// Also gives audio that may no longer be needed.
-    async fn enter(&self, volunteer: &Volunteer, clip: &NewClip) -> Result<(Stored, Option<Key>), Error> {
-        let (speaker, consent_version) = (&volunteer.speaker, &volunteer.consent_version);
-        let mut transaction = self.database.write().await?;
-        let (is_listed, earlier, is_same): (i64, i64, i64) = sqlx::query_as(
-            "SELECT (SELECT COUNT(*) FROM words WHERE label = $3), (SELECT COUNT(*) FROM clips WHERE id = $1),
-                    (SELECT COUNT(*) FROM clips WHERE id = $1 AND speaker = $2 AND word = $3 AND hash = $4)
-                    + (SELECT COUNT(*) FROM tombstones WHERE hash = $2 || '/' || $1 || '/' || $4)",
-        )
-        .bind(clip.id.to_string())
-        .bind(speaker.as_str())
-        .bind(&clip.word)
-        .bind(&clip.upload.hash)
-        .fetch_one(&mut *transaction)
-        .await?;
-        match (is_listed, earlier, is_same) {
-            (0, _, _) => return Err(Error::UnlistedWord(clip.word.clone())),
-            // Or it has been replaced since, and this is a request that was held up: it must not undo the redo.
-            (_, _, 1..) => {
-                return Ok((Stored::Already, (earlier == 0).then(|| clip.upload.key(Some(speaker.as_str())))));
-            }
-            (_, 1, _) => return Err(Error::Conflict),
-            _ => {}
-        }
-        // The speaker may have withdrawn while the audio was written.
-        let uploads: Vec<i64> = sqlx::query_scalar(
-            "UPDATE consents SET uploads = uploads + 1 WHERE session_hash = $1
-             AND EXISTS (SELECT 1 FROM speakers WHERE id = speaker AND withdrawn_at IS NULL) RETURNING uploads",
-        )
-        .bind(&volunteer.session_hash)
-        .fetch_all(&mut *transaction)
-        .await?;
-        if *uploads.first().ok_or(Error::NoSession)? > MOST_CLIPS_A_SESSION {
-            return Err(Error::TooManyClips(MOST_CLIPS_A_SESSION));
-        }
-        let replaced = remove(&mut transaction, speaker, clip.slot).await?;
-        insert(&mut transaction, clip, Provenance { speaker, consent_version, origin: "page" }).await?;
-        quality::judge(&mut transaction, Scope::New).await?;
-        transaction.commit().await?;
-        Ok((Stored::Now, replaced))
     }
 
     /// For after the row is committed. Until then the audio had no row, so [`Self::release`] may have taken it.
@@ -159,13 +122,17 @@ pub(crate) async fn is_in_use(database: &mut AnyConnection, key: &Key) -> Result
     Ok(query.bind(&key.hash).fetch_optional(database).await?.is_some())
 }
 
-/// Its verdict stays `new` until it is judged.
-pub(crate) async fn insert(database: &mut AnyConnection, clip: &NewClip, from: Provenance<'_>) -> Result<(), Error> {
-    sqlx::query(
+/// Gives whether nothing stood in its way: its id and its slot are free, its word is listed, and neither it nor its
+/// speaker has been taken back. Its verdict stays `new` until it is judged.
+pub(crate) async fn insert(database: &mut AnyConnection, clip: &NewClip, from: Provenance<'_>) -> Result<bool, Error> {
+    let inserted = sqlx::query(
         "INSERT INTO clips (id, speaker, slot, word, consent_version, capture, received_at, origin,
                             hash, extension, bytes, duration_ms, speech_ms, level, fingerprint, duplicate_of)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15,
-                 (SELECT COALESCE(duplicate_of, id) FROM clips WHERE fingerprint = $15 LIMIT 1))",
+         SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15,
+                (SELECT COALESCE(duplicate_of, id) FROM clips WHERE fingerprint = $15 LIMIT 1)
+         FROM speakers, words WHERE speakers.id = $2 AND withdrawn_at IS NULL AND label = $4
+         AND NOT EXISTS (SELECT 1 FROM tombstones WHERE hash = $2 || '/' || $1 || '/' || $9)
+         ON CONFLICT DO NOTHING",
     )
     .bind(clip.id.to_string())
     .bind(from.speaker.as_str())
@@ -184,10 +151,14 @@ pub(crate) async fn insert(database: &mut AnyConnection, clip: &NewClip, from: P
     .bind(&clip.upload.fingerprint)
     .execute(database)
     .await?;
-    Ok(())
+    Ok(inserted.rows_affected() == 1)
 }
 
-async fn remove(database: &mut AnyConnection, speaker: &SpeakerId, slot: Uuid) -> Result<Option<Key>, Error> {
+pub(crate) async fn remove(
+    database: &mut AnyConnection,
+    speaker: &SpeakerId,
+    slot: Uuid,
+) -> Result<Option<Key>, Error> {
     let removed: Vec<(String, String, String, String)> =
         sqlx::query_as("DELETE FROM clips WHERE speaker = $1 AND slot = $2 RETURNING id, fingerprint, hash, extension")
             .bind(speaker.as_str())

@@ -33,7 +33,8 @@ pub struct Volunteer {
     #[sqlx(try_from = "String")]
     pub speaker: SpeakerId,
     pub consent_version: String,
-    pub(crate) session_hash: String,
+    /// Those that have arrived since they agreed.
+    pub(crate) clips: i64,
     #[sqlx(skip)]
     pub csrf: String,
 }
@@ -85,7 +86,8 @@ impl Corpus {
 
     pub async fn volunteer(&self, token: &str) -> Result<Volunteer, Error> {
         let volunteer: Option<Volunteer> = sqlx::query_as(
-            "SELECT consents.speaker, version AS consent_version, session_hash
+            "SELECT consents.speaker, version AS consent_version,
+                    (SELECT COUNT(*) FROM clips WHERE clips.speaker = consents.speaker AND received_at >= agreed_at) AS clips
              FROM consents JOIN speakers ON speakers.id = consents.speaker LEFT JOIN links ON links.speaker = speakers.id
              WHERE session_hash = $1 AND agreed_at > $2 AND withdrawn_at IS NULL AND revoked_at IS NULL",
         )

@@ -1,4 +1,5 @@
-//! Each clip as a dataset holds it, kept from when it was checked, so that it is decoded only once.
+//! Each imported clip as a dataset holds it, kept from when it was checked, so that a large set is decoded only once.
+//! Uploads get none: it would nearly quadruple what a server stores.
 //!
 //! It is a cache beside a local store: never synced, never backed up, and safe to delete. A cut is written only
 //! before its clip's row, so whatever removes the clip afterwards removes the cut too.

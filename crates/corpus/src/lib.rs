@@ -13,6 +13,7 @@ mod database;
 mod error;
 pub mod export;
 pub mod import;
+mod intake;
 mod links;
 mod noise;
 mod overview;
@@ -71,6 +72,7 @@ impl Place {
 pub struct Corpus {
     database: Database,
     storage: Storage,
+    intake: Arc<intake::Intake>,
 }
 
 impl Corpus {
@@ -85,7 +87,7 @@ impl Corpus {
             Some(url) => Database::at(url).await?,
             None => Database::local(&private_folder(&place.folder)?.join(DATABASE)).await?,
         };
-        Ok(Self { database, storage })
+        Ok(Self { database, storage, intake: Arc::default() })
     }
 
     /// Fails unless the database and the store both answer.

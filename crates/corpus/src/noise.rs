@@ -18,7 +18,7 @@ pub(crate) const GENERATED: [&str; 2] = ["white_noise", "pink_noise"];
 impl Corpus {
     /// It is called by what is usable of `name`.
     pub async fn add_noise(&self, name: &str, bytes: Arc<[u8]>) -> Result<Stored, Error> {
-        let upload = Upload::file(bytes, SHORTEST..=LONGEST, Duration::ZERO).await?;
+        let upload = Upload::file(bytes, SHORTEST..=LONGEST, None).await?;
         let key = upload.key(None);
         self.storage.put(&key, &upload.bytes).await?;
         let mut transaction = self.database.write().await?;

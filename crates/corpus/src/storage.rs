@@ -15,7 +15,7 @@ use object_store::{ObjectStore, ObjectStoreExt, RetryConfig};
 use url::Url;
 
 use crate::cuts::{Cuts, unless_absent};
-use crate::{Error, Upload, private_folder};
+use crate::{Error, private_folder};
 
 const CLIPS: &str = "clips";
 const NOISE: &str = "noise";
@@ -82,12 +82,6 @@ impl Storage {
 
     pub async fn put(&self, key: &Key, bytes: &[u8]) -> Result<(), Error> {
         Ok(self.objects.put(&key.path(), bytes.to_vec().into()).await.map(drop)?)
-    }
-
-    pub async fn put_clip(&self, key: &Key, upload: &Upload) -> Result<(), Error> {
-        self.put(key, &upload.bytes).await?;
-        self.cuts.put(key, &upload.cut).await;
-        Ok(())
     }
 
     pub async fn get(&self, key: &Key) -> Result<Option<Vec<u8>>, Error> {

@@ -32,12 +32,12 @@ pub struct Upload {
     /// A hash of that second's samples: the same in any container, and for our own export of it.
     pub(crate) fingerprint: String,
     /// As a dataset holds it: a WAV file of the campaign's clip length.
-    pub(crate) cut: Vec<u8>,
+    pub(crate) cut: Option<Vec<u8>>,
 }
 
 impl Upload {
     /// What a volunteer's page sends.
-    pub async fn take(bytes: Arc<[u8]>, clip: Duration) -> Result<Self, Error> {
+    pub async fn take(bytes: Arc<[u8]>) -> Result<Self, Error> {
         // Strangers' bytes reach no other format's parser.
         if !bytes.starts_with(b"OggS") || bytes.get(28..36) != Some(b"OpusHead") {
             return Err(Error::NotOggOpus);
@@ -47,16 +47,16 @@ impl Upload {
             if !reader.is_ogg_opus() {
                 return Err(Error::NotOggOpus);
             }
-            Self::measure(reader, bytes, SHORTEST_TAKE..=Timings::LONGEST_TAKE, clip)
+            Self::measure(reader, bytes, SHORTEST_TAKE..=Timings::LONGEST_TAKE, None)
         })
         .await
     }
 
-    /// In any format that Sayso reads.
+    /// In any format that Sayso reads. With a clip length, it is also cut to that.
     pub(crate) async fn file(
         bytes: Arc<[u8]>,
         lengths: RangeInclusive<Duration>,
-        clip: Duration,
+        clip: Option<Duration>,
     ) -> Result<Self, Error> {
         on_a_core(move || Self::measure(open(&bytes)?, bytes, lengths, clip)).await
     }
@@ -69,7 +69,7 @@ impl Upload {
         reader: Reader,
         bytes: Arc<[u8]>,
         lengths: RangeInclusive<Duration>,
-        clip: Duration,
+        clip: Option<Duration>,
     ) -> Result<Self, Error> {
         let (shortest, longest) = lengths.into_inner();
         let extension = reader.extension();
@@ -86,7 +86,7 @@ impl Upload {
             duration: sound.duration(),
             speech: speech::length(&sound),
             level: level::mean(second),
-            cut: cut(&sound.samples, clip),
+            cut: clip.map(|length| cut(&sound.samples, length)),
             fingerprint: hash(unpadded.iter().flat_map(|&x| pcm::encode(x).to_le_bytes()).collect::<Vec<_>>()),
         })
     }

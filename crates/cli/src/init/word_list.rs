@@ -53,7 +53,8 @@ pub fn read(text: &str) -> Result<WordList> {
     if !has_columns(&separator) && is_a_list(&text, &records) {
         records = table::records(&text, b'\0')?;
     }
-    let mut passed_over: Vec<Record> = records.extract_if(.., |record| record.cells[0].starts_with("# ")).collect();
+    let mut passed_over: Vec<Record> =
+        records.extract_if(.., |record| ["# ", "```"].iter().any(|mark| record.cells[0].starts_with(mark))).collect();
     let mut ignored = Vec::new();
     let places = match header_in(&records) {
         Some((index, places)) => {
@@ -76,6 +77,9 @@ pub fn read(text: &str) -> Result<WordList> {
         }
         None => places_by_content(&records)?,
     };
+    if ends_with_a_total(&records, &places) {
+        passed_over.extend(records.pop());
+    }
     ignored.extend(passed_over.iter().map(|record| format!("line {}, {:?}", record.line, record.cells.concat())));
     if records.iter().all(|record| without_marker(&record.cells[0]).is_some()) {
         records
@@ -126,6 +130,15 @@ fn is_a_list(text: &str, records: &[Record]) -> bool {
     let is_prose = table::separator(text) == b',' && text.split(',').skip(1).all(|after| after.starts_with(' '));
     let is_one_row = matches!(records, [only] if width(only) > 2);
     !has_numbers && !is_one_row && !text.contains('\t') && (is_rare || is_prose)
+}
+
+/// A last row that is called "total", and whose takes or goal are the sum of the others'.
+fn ends_with_a_total(records: &[Record], places: &Places) -> bool {
+    let Some((last, others)) = records.split_last() else { return false };
+    let value = |record: &Record, place: usize| record.cells.get(place).and_then(|cell| number(cell)).map(u64::from);
+    let is_sum =
+        |&place: &usize| value(last, place) == Some(others.iter().filter_map(|other| value(other, place)).sum());
+    last.cells[0].to_lowercase().contains("total") && places[TAKES..=GOAL].iter().flatten().any(is_sum)
 }
 
 /// What follows a bullet, or a number with its full stop or bracket.

@@ -25,6 +25,7 @@ fn a_table_gives_the_same_words_however_it_was_saved() {
 
     let saved = [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+ format!("```csv\n{clean}Total,,,4,1000,\n```\n"),
         clean.split_once('\n').unwrap().1.into(),
         "Mis palabras;;\n;;\nWord;Takes;Label;Other spellings;Goal;Distractor;Notes\nsi\u{301};3,0;yes;zi, ci;1.000;FALSE;\n\ngato;1;;;;x;miau\n".into(),
         "sep=|\n word | label | spellings | takes | goal | distractor \rsí|yes|zi/ci|3|1,000|\rgato|||1||1".into(),

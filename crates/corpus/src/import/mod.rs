@@ -143,7 +143,9 @@ impl Import {
                 Err(error) => return Err(error),
             },
             (Ok(Name::Clip(name)), Ok(bytes)) => {
-                match Upload::file(bytes.into(), Duration::from_millis(10)..=Timings::LONGEST_TAKE, self.clip).await {
+                match Upload::file(bytes.into(), Duration::from_millis(10)..=Timings::LONGEST_TAKE, Some(self.clip))
+                    .await
+                {
                     Ok(upload) => return self.put(name, upload).await,
                     Err(error) => Outcome::Bad(error),
                 }
@@ -152,13 +154,17 @@ impl Import {
         Ok(Prepared::Done(outcome))
     }
 
-    async fn put(&self, name: ClipName, upload: Upload) -> Result<Prepared, Error> {
+    async fn put(&self, name: ClipName, mut upload: Upload) -> Result<Prepared, Error> {
         if let Some(outcome) = obstacle(&mut *self.corpus.database.readers.acquire().await?, &name, &upload).await? {
             // It may have been imported before without saying that it was reviewed.
             let is_news = self.is_reviewed && matches!(outcome, Outcome::Known);
             return Ok(if is_news { Prepared::Ready(name, upload) } else { Prepared::Done(outcome) });
         }
-        self.corpus.storage.put_clip(&upload.key(Some(name.speaker.as_str())), &upload).await?;
+        let key = upload.key(Some(name.speaker.as_str()));
+        self.corpus.storage.put(&key, &upload.bytes).await?;
+        if let Some(cut) = upload.cut.take() {
+            self.corpus.storage.cuts.put(&key, &cut).await;
+        }
         Ok(Prepared::Ready(name, upload))
     }
 

@@ -29,7 +29,7 @@ pub async fn store(
         slot: query.slot.unwrap_or(**id),
         word: normalised(&query.word),
         capture: **capture,
-        upload: Upload::take(body.bytes.clone(), app.campaign.timings.clip()).await?,
+        upload: Upload::take(body.bytes.clone()).await?,
     };
     Ok(status_of(app.corpus.store(volunteer, clip).await?))
 }
