@@ -61,7 +61,7 @@ SECOND = Course(
 # Often the only real voices are those that say the words, so many other words are made out of theirs.
 FINE_TUNING = replace(
     SECOND,
-    rounds=80,
+    rounds=60,
     rate=0.4,
     utterances={
         "command": 0.52,

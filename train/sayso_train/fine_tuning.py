@@ -125,7 +125,7 @@ def _report(who: str, corpus: Corpus, talk: list[Clip], labels: list[str], netwo
     print(f"{who}: top-one {measured.top_one(network):.2%} of {len(corpus.words)} clips")
     print(f"heard in a stream: {figures.correct:.1%}")
     speech = "read speech" if corpus.sentences else "synthetic speech; `sayso eval false-alarms` measures real speech"
-    print(f"false alarms an hour: {figures.alarms_an_hour}, in {60 * measured.hours:.0f} minutes of {speech}")
+    print(f"false alarms an hour: {figures.alarms_an_hour}, in {60 * measured.hours:.1f} minutes of {speech}")
 
 
 def _exported(network: Network, corpus: Corpus, labels: list[str], threshold: float) -> onnx.ModelProto:

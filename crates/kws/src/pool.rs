@@ -2,9 +2,9 @@ use crate::{Classes, Guess};
 
 /// A clip is silence when all the words together never reach this score. Chosen on validation clips.
 const LEAST_SPEECH: f32 = 0.05;
-/// Training meets unknown words six times as often as any one command, but a clip is taken to be
-/// of any class alike. Only half of that is undone, since most unknown words were never met at all.
-const UNKNOWN_WEIGHT: f32 = 1.0 / 3.0;
+/// Training meets unknown words about eight times as often as any one command, but a clip is taken to be
+/// of any class alike. Most of that is undone, as far as it helps on validation clips.
+const UNKNOWN_WEIGHT: f32 = 0.2;
 
 /// Sums a clip's steps up into one answer. The model names a word just after it ends and says
 /// "silence" at all other times, so a step counts as much as it is sure that a word has ended.
