@@ -30,6 +30,8 @@ from .validation import FALLBACK_THRESHOLD, Validation
 _SHIPPED = Path(__file__).parents[2] / "assets/model.onnx"
 # One in this many synthetic clips is kept for measuring.
 _HELD_OUT = 10
+# People score lower than the voices that a model was trained on. Chosen on real clips of four typed words.
+_TYPED_THRESHOLD = 0.3
 
 
 def on_a_dataset(job: Job, sources: Sources) -> onnx.ModelProto:
@@ -76,12 +78,9 @@ def on_typed_words(job: Job, words: Sequence[str], extras: Path | None) -> onnx.
     training.words = [clip for clip in said + others if id(clip) not in held_out]
     labels = [SILENCE, UNKNOWN, *words]
     network = _fine_tuned(job, _with_talk(training, talk), [], labels)
-    # Synthetic voices score higher than people do, so a threshold chosen on them would be too strict.
-    print(f"words: {', '.join(words)}\nthreshold: {FALLBACK_THRESHOLD}")
-    _report(
-        "synthetic voices", replace(validation, words=clips[::_HELD_OUT]), talk, labels, network, FALLBACK_THRESHOLD
-    )
-    return _exported(network, training, labels, FALLBACK_THRESHOLD)
+    print(f"words: {', '.join(words)}\nthreshold: {_TYPED_THRESHOLD}")
+    _report("synthetic voices", replace(validation, words=clips[::_HELD_OUT]), talk, labels, network, _TYPED_THRESHOLD)
+    return _exported(network, training, labels, _TYPED_THRESHOLD)
 
 
 def _with_talk(corpus: Corpus, talk: list[Clip], trains: bool = True) -> Corpus:

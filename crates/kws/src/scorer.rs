@@ -71,10 +71,15 @@ impl Scorer {
         &self.outputs.embeddings
     }
 
+    pub(crate) fn fresh_levels(&self) -> &[f32] {
+        &self.outputs.levels
+    }
+
     fn analyse(&mut self) {
         self.fresh.clear();
         self.outputs.scores.clear();
         self.outputs.embeddings.clear();
+        self.outputs.levels.clear();
         self.front_end.push(&self.samples, &mut self.fresh);
         self.samples.clear();
         self.waiting.extend_from_slice(&self.fresh);

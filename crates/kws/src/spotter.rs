@@ -63,9 +63,10 @@ impl Spotter {
     /// Where both kinds fire for one sound, the taught word wins: it is in the speaker's own voice.
     fn detect(&mut self) -> Vec<Detection> {
         let (mut detections, classes) = (Vec::new(), self.classes.labels().len());
-        for (scores, embedding) in self.scorer.fresh_scores().chunks(classes).zip(self.scorer.fresh_embeddings()) {
+        let sounds = self.scorer.fresh_embeddings().iter().zip(self.scorer.fresh_levels());
+        for (scores, (embedding, &level)) in self.scorer.fresh_scores().chunks(classes).zip(sounds) {
             let (built_in, time) = (self.detector.step(scores), self.detector.now());
-            if let Some(taught) = self.matcher.step(embedding, self.detector.threshold) {
+            if let Some(taught) = self.matcher.step(embedding, level, self.detector.threshold) {
                 detections.push(Detection { class: classes + taught.class, time, score: taught.score });
                 self.last_taught = Some(time);
             }

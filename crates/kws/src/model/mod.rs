@@ -20,6 +20,8 @@ pub(crate) type Embedding = [f32; EMBEDDING];
 pub(crate) struct Outputs {
     pub scores: Vec<f32>,
     pub embeddings: Vec<Embedding>,
+    /// Each step's strongest feature.
+    pub levels: Vec<f32>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -160,6 +162,10 @@ impl Run {
             self.state.insert(0, Tensor::from_shape(&[1, run.len(), BANDS], run.as_flattened())?.into());
             self.state = self.engine.run(std::mem::take(&mut self.state))?;
             let [scores, embeddings] = [(); 2].map(|()| self.state.pop().expect("they are the last two outputs"));
+            let level = |step: &[Frame]| {
+                step.as_flattened().iter().fold(f32::MIN, |most, &band| if band > most { band } else { most })
+            };
+            outputs.levels.extend(run.chunks(FRAMES_PER_STEP).map(level));
             outputs.scores.extend_from_slice(scores.try_as_plain_ram()?.as_slice::<f32>()?);
             outputs.embeddings.extend(embeddings.try_as_plain_ram()?.as_slice::<f32>()?.as_chunks().0.iter().map(unit));
         }
@@ -174,6 +180,7 @@ impl Run {
         frames.resize(frames.len().next_multiple_of(self.model.frames_per_run), [0.0; BANDS]);
         self.advance(frames, outputs)?;
         outputs.embeddings.truncate(due);
+        outputs.levels.truncate(due);
         outputs.scores.truncate(due * self.model.classes().labels().len());
         Ok(())
     }

@@ -14,8 +14,15 @@ const STEEPNESS: f32 = 20.0;
 const HURRY: f32 = 0.1;
 /// A word's templates do not all end on the same step.
 const RECENT_STEPS: usize = 4;
-/// A match is reported once it has not been bettered for this many steps.
-const PATIENCE: usize = 2;
+/// A match is reported after this many quiet steps in which it was not bettered. With the template's own pause,
+/// that outlasts the silence before a long "t".
+const PATIENCE: usize = 3;
+/// It is dropped after this many steps of more speech: it was only the start of a longer word, or of a sentence.
+const MORE_SPEECH: usize = 3;
+/// The steps that speech is told from the room by.
+const LEVELS: usize = 40;
+/// Speech is within this (13 dB) of the recent peak, and nearer to that than to the room.
+const SPEECH_RANGE: f32 = 3.0;
 
 /// The cheapest ways to have got through each part of one template, ending now and a step ago.
 pub struct Alignment {
@@ -74,8 +81,16 @@ pub struct Matcher {
     alignments: Vec<Vec<Alignment>>,
     /// The model's default threshold: a match at the limit gets this score, so one threshold serves all words.
     score_at_the_limit: f32,
-    /// With the steps since it was found.
-    best: Option<(Guess, usize)>,
+    best: Option<Match>,
+    levels: [f32; LEVELS],
+}
+
+#[derive(Clone, Copy)]
+struct Match {
+    guess: Guess,
+    /// Steps since it was found.
+    quiet: usize,
+    loud: usize,
 }
 
 impl Matcher {
@@ -84,7 +99,13 @@ impl Matcher {
             .words
             .iter()
             .map(|word| word.templates.iter().map(|template| Alignment::new(template.len())).collect());
-        Self { alignments: alignments.collect(), vocabulary, score_at_the_limit, best: None }
+        Self {
+            alignments: alignments.collect(),
+            vocabulary,
+            score_at_the_limit,
+            best: None,
+            levels: [f32::NAN; LEVELS],
+        }
     }
 
     /// Whether a word will be reported within a few steps.
@@ -93,8 +114,15 @@ impl Matcher {
     }
 
     /// A guess's class is the word's place in the vocabulary.
-    pub fn step(&mut self, heard: &Embedding, threshold: f32) -> Option<Guess> {
-        self.best.iter_mut().for_each(|(_, age)| *age += 1);
+    pub fn step(&mut self, heard: &Embedding, level: f32, threshold: f32) -> Option<Guess> {
+        self.levels.rotate_right(1);
+        self.levels[0] = level;
+        if let Some(best) = &mut self.best {
+            let [peak, room] = [f32::max, f32::min].map(|extreme| self.levels.into_iter().fold(level, extreme));
+            let is_speech = level > (peak - SPEECH_RANGE).max(peak.midpoint(room));
+            (best.quiet, best.loud) = if is_speech { (0, best.loud + 1) } else { (best.quiet + 1, best.loud) };
+        }
+        self.best.take_if(|best| best.loud >= MORE_SPEECH);
         for (class, (word, alignments)) in self.vocabulary.words.iter().zip(&mut self.alignments).enumerate() {
             let distances = alignments
                 .iter_mut()
@@ -103,17 +131,17 @@ impl Matcher {
             let odds_against = (STEEPNESS * (misfit(distances, word.spread) - LIMIT)).exp()
                 * (1.0 / self.score_at_the_limit - 1.0).max(0.01);
             let score = 1.0 / (1.0 + odds_against);
-            if score >= threshold && self.best.is_none_or(|(best, _)| score > best.score) {
-                self.best = Some((Guess { class, score }, 0));
+            if score >= threshold && self.best.is_none_or(|best| score > best.guess.score) {
+                self.best = Some(Match { guess: Guess { class, score }, quiet: 0, loud: 0 });
             }
         }
-        let (found, _) = self.best.filter(|(_, age)| *age >= PATIENCE)?;
+        let found = self.best.filter(|best| best.quiet >= PATIENCE)?.guess;
         self.reset();
         Some(found)
     }
 
     pub fn reset(&mut self) {
         self.alignments.iter_mut().flatten().for_each(Alignment::reset);
-        self.best = None;
+        (self.best, self.levels) = (None, [f32::NAN; LEVELS]);
     }
 }
