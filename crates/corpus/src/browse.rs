@@ -36,7 +36,10 @@ impl Corpus {
             return Ok(Vec::new());
         };
         let verdict = filter.verdict.map(|verdict| verdict.name().to_owned());
-        let wanted = [("word", word), ("speaker", speaker.map(|id| id.to_string())), ("verdict", verdict)];
+        // Most clips have one of these two. Their index would have them all sorted; `||` keeps the search to the newest.
+        let is_common = matches!(filter.verdict, Some(Verdict::Accepted | Verdict::Waiting));
+        let verdict_column = if is_common { "verdict || ''" } else { "verdict" };
+        let wanted = [("word", word), ("speaker", speaker.map(|id| id.to_string())), (verdict_column, verdict)];
         let wanted: Vec<_> = wanted.into_iter().filter_map(|(column, value)| Some((column, value?))).collect();
         // Written out for each filter, so that the database can choose the index that suits it.
         let conditions: String = (4..).zip(&wanted).map(|(n, (column, _))| format!(" AND {column} = ${n}")).collect();

@@ -20,8 +20,8 @@ use crate::quality::{self, Scope};
 use crate::storage::Key;
 use crate::{AT_ONCE, Corpus, Error, NewClip, Stored, Upload, hash};
 
-/// One commit syncs the disk once for all of them, and is still short enough for a running server to wait for.
-const BATCH: usize = 128;
+/// Clips to a commit. With more, the decoders would run out of work while it is made.
+const BATCH: usize = AT_ONCE;
 /// Holds the longest take as a stereo WAV at 192 kHz and 32 bits.
 pub const LARGEST_CLIP: usize = 32 << 20;
 
