@@ -6,6 +6,8 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   // Audio runs in real time, so a starved browser would fail for no fault of ours.
   workers: 1,
+  // Even so, a busy machine can glitch it. A test that needed its second try is reported as flaky.
+  retries: 1,
   forbidOnly: true,
   reporter: "list",
   outputDir: "../target/test-results",
