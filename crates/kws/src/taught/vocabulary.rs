@@ -13,7 +13,7 @@ use crate::{Detector, Model, ModelError, STEP, Scorer};
 /// A template reaches this many steps into the pauses around its word, so a word inside a sentence fits it less.
 const BEFORE: usize = 1;
 const AFTER: usize = 3;
-/// The spreads of nine in ten real words lie within these. Copies of one file must not make a word unreachable.
+/// Copies of one file must not make a word unreachable, nor careless examples make it fit anything.
 const SPREAD: (f32, f32) = (0.24, 0.48);
 /// An example is doubted if it lies this many times further from the others than they do from each other.
 const ODD: f32 = 1.5;
