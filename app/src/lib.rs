@@ -22,10 +22,13 @@ mod pages;
 #[cfg(target_arch = "wasm32")]
 mod route;
 #[cfg(target_arch = "wasm32")]
-mod shelf;
+use storage as shelf;
 #[cfg(target_arch = "wasm32")]
 pub mod shell;
 #[cfg(target_arch = "wasm32")]
+mod storage;
+#[cfg(target_arch = "wasm32")]
 mod texts;
 #[cfg(target_arch = "wasm32")]
+#[allow(dead_code, unused_imports, reason = "the pages are still to use Undo, confirm and KeyPresses")]
 mod widgets;

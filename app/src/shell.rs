@@ -8,9 +8,10 @@ use crate::pages::{Contribute, Desk, Home, Listen, Office, Withdraw};
 use crate::route::Route;
 
 use crate::texts::t;
-use crate::widgets::{ChosenMicrophone, Icon};
+use crate::widgets::{ChosenMicrophone, Icon, ignore_double_clicks};
 
 pub fn mount() {
+    ignore_double_clicks();
     wasm_bindgen_futures::spawn_local(async {
         let languages = Languages::load().await;
         if let Some(placeholder) = document().get_element_by_id("loading") {

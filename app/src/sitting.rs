@@ -1,4 +1,4 @@
-//! One volunteer's round as the device keeps it. Its fields are the stored format: see `shelf.rs`.
+//! One volunteer's round as the device keeps it. Its fields are the stored format: see `storage.rs`.
 
 use sayso_audio::take::Fault;
 use sayso_campaign::wire::{Capture, Session};

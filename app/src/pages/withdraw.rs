@@ -7,7 +7,7 @@ use crate::browser::TabLock;
 use crate::sitting::Sitting;
 use crate::texts::{t, t_count};
 use crate::widgets::{Heading, Icon, Problem};
-use crate::{api, shelf};
+use crate::{api, storage};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
@@ -29,10 +29,10 @@ async fn advance(step: Step, typed: String) -> Result<Step, String> {
     let withdrawn = api::withdraw(receipt.clone()).await.map_err(|failure| failure.message())?;
     // If another tab has the takes, its next request finds that the session has ended.
     if let Some(_lock) = TabLock::acquire().await
-        && let Ok(sitting) = shelf::load().await
+        && let Ok(sitting) = storage::load().await
         && sitting.session().is_some_and(|session| session.receipt == receipt)
     {
-        shelf::save(&sitting, &Sitting::default(), None).await.map_err(|error| error.0)?;
+        storage::save(&sitting, &Sitting::default(), None).await.map_err(|error| error.0)?;
     }
     Ok(Step::Deleted(withdrawn.clips as usize))
 }

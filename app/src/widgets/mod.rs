@@ -1,15 +1,21 @@
 //! Parts that more than one page shows.
 
+mod confirm;
 mod copy;
+mod double_press;
 mod mic;
 mod player;
+mod undo;
 mod waveform;
 
+pub use confirm::confirm;
 pub use copy::CopyButton;
+pub use double_press::{KeyPresses, ignore_double_clicks};
 use leptos::html::H1;
 use leptos::prelude::*;
 pub use mic::{ChosenMicrophone, Mic, MicChoice, MicProblem, advice};
 pub use player::Player;
+pub use undo::{Undo, UndoNotice};
 pub use waveform::Waveform;
 
 /// One of the symbols in `assets/icons/sprite.svg`.

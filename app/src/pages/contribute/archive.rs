@@ -13,7 +13,7 @@ use super::Desk;
 use super::desk::Setback;
 use crate::browser::{blob, json};
 use crate::codec::{self, Entry};
-use crate::shelf;
+use crate::storage;
 use crate::texts::t;
 
 #[derive(Serialize)]
@@ -44,7 +44,7 @@ pub async fn save(desk: Desk) -> Result<(), Setback> {
     for (prompt, take) in sitting.takes() {
         let word = prompt.label.as_str();
         let file = format!("{word}/{speaker}_nohash_{}.ogg", clips.iter().filter(|clip| clip.word == word).count());
-        entries.push(Entry { name: file.clone(), bytes: shelf::audio(take.id).await?.into() });
+        entries.push(Entry { name: file.clone(), bytes: storage::audio(take.id).await?.into() });
         clips.push(Clip { file, id: take.id, word, fault: take.fault, capture: take.capture });
     }
     let manifest = json::stringify(&Manifest {

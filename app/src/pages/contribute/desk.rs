@@ -10,8 +10,8 @@ use wasm_bindgen::JsValue;
 
 use crate::api::{self, Failure};
 use crate::browser::{json, to_the_end};
-use crate::shelf::{self, ShelfError};
 use crate::sitting::{Sitting, Slot};
+use crate::storage::{self, StorageError};
 
 #[derive(Clone, PartialEq)]
 pub enum Screen {
@@ -47,8 +47,8 @@ impl From<Failure> for Setback {
     }
 }
 
-impl From<ShelfError> for Setback {
-    fn from(error: ShelfError) -> Self {
+impl From<StorageError> for Setback {
+    fn from(error: StorageError) -> Self {
         Self::Device(error.0)
     }
 }
@@ -103,9 +103,9 @@ impl Desk {
         self.problem.set(Some(problem));
     }
 
-    pub async fn load(self) -> Result<(), ShelfError> {
+    pub async fn load(self) -> Result<(), StorageError> {
         let _after_any_save = self.saving.get_value().lock_owned().await;
-        self.set_sitting.set(shelf::load().await?);
+        self.set_sitting.set(storage::load().await?);
         Ok(())
     }
 
@@ -114,14 +114,14 @@ impl Desk {
         self,
         audio: Option<(Uuid, JsValue)>,
         change: impl FnOnce(&mut Sitting) + 'static,
-    ) -> Result<(), ShelfError> {
+    ) -> Result<(), StorageError> {
         // Leaving a screen cancels its work, and must not leave this half done.
         to_the_end(async move {
             let _turn = self.saving.get_value().lock_owned().await;
             let before = self.sitting.get_untracked();
             let mut after = before.clone();
             change(&mut after);
-            shelf::save(&before, &after, audio).await?;
+            storage::save(&before, &after, audio).await?;
             self.set_sitting.set(after);
             Ok(())
         })
@@ -132,7 +132,7 @@ impl Desk {
         self,
         slot: Uuid,
         change: impl FnOnce(&mut Slot) + 'static,
-    ) -> Result<(), ShelfError> {
+    ) -> Result<(), StorageError> {
         self.save(None, move |sitting| sitting.change_slot(slot, change)).await
     }
 

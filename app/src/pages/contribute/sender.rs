@@ -13,8 +13,8 @@ use super::desk::Setback;
 use super::{Desk, Screen};
 use crate::api::{self, Failure};
 use crate::browser::random;
-use crate::shelf;
 use crate::sitting::{Delivery, Take};
+use crate::storage;
 
 const AT_ONCE: usize = 3;
 const FIRST_WAIT_MS: u32 = 1000;
@@ -47,7 +47,7 @@ impl Sender {
     }
 
     async fn send(self, session: &Session, prompt: &Prompt, take: &Take) -> Result<(), Setback> {
-        let ogg = shelf::audio(take.id).await?;
+        let ogg = storage::audio(take.id).await?;
         self.desk.save_slot(prompt.slot, |slot| slot.offered = true).await?;
         let delivery = match self.persistently(|| api::put_clip(session, prompt, take, &ogg)).await {
             Ok(()) => Delivery::Sent,

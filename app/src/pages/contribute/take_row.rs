@@ -5,13 +5,13 @@ use uuid::Uuid;
 
 use super::desk::Setback;
 use super::{Desk, Screen};
-use crate::shelf;
 use crate::sitting::{Delivery, Slot, Take};
+use crate::storage;
 use crate::texts::{t, t_with};
 use crate::widgets::{Icon, Player, Waveform};
 
 async fn play(player: Player, take: Uuid) -> Result<(), Setback> {
-    player.play(take.to_string(), &shelf::audio(take).await?, "audio/ogg").await.map_err(Setback::Device)
+    player.play(take.to_string(), &storage::audio(take).await?, "audio/ogg").await.map_err(Setback::Device)
 }
 
 #[component]

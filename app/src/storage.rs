@@ -22,9 +22,9 @@ const WORDS: &str = "words";
 const CURRENT: &str = "current";
 
 /// Ready to show to the volunteer.
-pub struct ShelfError(pub String);
+pub struct StorageError(pub String);
 
-impl<E: std::fmt::Display> From<E> for ShelfError {
+impl<E: std::fmt::Display> From<E> for StorageError {
     fn from(cause: E) -> Self {
         Self(t_with("shelf.failed", &[("cause", &cause)]))
     }
@@ -51,7 +51,7 @@ async fn get(store: &str, key: String) -> Result<Option<JsValue>, idb::Error> {
     value
 }
 
-pub async fn load() -> Result<Sitting, ShelfError> {
+pub async fn load() -> Result<Sitting, StorageError> {
     Ok(to_the_end(get(SITTING, CURRENT.into()))
         .await?
         .map(serde_wasm_bindgen::from_value)
@@ -59,16 +59,16 @@ pub async fn load() -> Result<Sitting, ShelfError> {
         .unwrap_or_default())
 }
 
-pub async fn audio(take: Uuid) -> Result<JsValue, ShelfError> {
+pub async fn audio(take: Uuid) -> Result<JsValue, StorageError> {
     Ok(to_the_end(get(AUDIO, take.to_string())).await?.ok_or("the audio is missing")?)
 }
 
-pub async fn words() -> Result<Option<JsValue>, ShelfError> {
+pub async fn words() -> Result<Option<JsValue>, StorageError> {
     Ok(to_the_end(get(WORDS, CURRENT.into())).await?)
 }
 
 /// It must be awaited to its end.
-pub async fn save_words(file: JsValue) -> Result<(), ShelfError> {
+pub async fn save_words(file: JsValue) -> Result<(), StorageError> {
     let database = open().await?;
     let transaction = database.transaction(&[WORDS], TransactionMode::ReadWrite)?;
     transaction.object_store(WORDS)?.put(&file, Some(&CURRENT.into()))?;
@@ -77,7 +77,7 @@ pub async fn save_words(file: JsValue) -> Result<(), ShelfError> {
 
 /// In one transaction: stores `after`, adds the new take's audio, and drops the audio of takes that
 /// only `before` has. It must be awaited to its end.
-pub async fn save(before: &Sitting, after: &Sitting, new_audio: Option<(Uuid, JsValue)>) -> Result<(), ShelfError> {
+pub async fn save(before: &Sitting, after: &Sitting, new_audio: Option<(Uuid, JsValue)>) -> Result<(), StorageError> {
     let database = open().await?;
     let transaction = database.transaction(&[SITTING, AUDIO], TransactionMode::ReadWrite)?;
     let audio = transaction.object_store(AUDIO)?;
@@ -92,7 +92,7 @@ pub async fn save(before: &Sitting, after: &Sitting, new_audio: Option<(Uuid, Js
 }
 
 /// Awaiting the transaction itself would stop listening at an error, before the abort that follows it.
-async fn committed(mut transaction: Transaction) -> Result<(), ShelfError> {
+async fn committed(mut transaction: Transaction) -> Result<(), StorageError> {
     let (end, ended) = oneshot::channel();
     let end = Rc::new(Cell::new(Some(end)));
     let report = |is_committed: bool| {
