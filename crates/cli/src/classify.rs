@@ -2,36 +2,44 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use sayso_kws::{Guess, Pool};
+use sayso_kws::Guess;
 use serde_json::json;
 
 use crate::output::rounded;
-use crate::recognizer::{ModelChoice, print_for_each, score_file};
+use crate::recognizer::print_for_each;
+use crate::system::{Audio, SystemChoice};
 
 #[derive(Args)]
 pub struct Classify {
     /// Audio files, or folders to search in depth
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Also give the score of every class
+    #[arg(long)]
+    scores: bool,
     /// Print a line of JSON for each clip
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    model: ModelChoice,
+    system: SystemChoice,
 }
 
 impl Classify {
     pub fn run(self) -> Result<()> {
-        let model = self.model.load()?;
+        let system = self.system.load()?;
+        let (labels, names) = (system.labels(), system.classes().labels());
         print_for_each(&self.paths, |path| {
-            let mut pool = Pool::of(model.classes(), &[]);
-            score_file(&model, path, |steps| pool.push(steps))?;
-            let Guess { class, score } = pool.top_one();
-            let (file, label) = (path.to_string_lossy(), &model.classes().labels()[class]);
+            let scores = system.classify(&Audio::File(path.into()))?;
+            let Guess { class, score } = Guess::best(scores.iter().copied());
+            let (file, label) = (path.to_string_lossy(), &names[class]);
+            let all = labels.outputs().iter().filter(|_| self.scores).map(|&class| (&names[class], scores[class]));
             Ok(vec![if self.json {
-                json!({"file": file, "label": label, "score": rounded(score)}).to_string()
+                let mut line = json!({"file": file, "label": label, "score": rounded(score)});
+                all.for_each(|(name, score)| line["scores"][name] = json!(rounded(score)));
+                line.to_string()
             } else {
-                format!("{file}\t{label}\t{score:.2}")
+                let all: String = all.map(|(name, score)| format!("\t{name}={score:.4}")).collect();
+                format!("{file}\t{label}\t{score:.2}{all}")
             }])
         })
     }

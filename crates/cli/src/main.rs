@@ -17,6 +17,7 @@ mod recognizer;
 mod serve;
 mod spot;
 mod status;
+mod system;
 mod table;
 mod teach;
 mod withdraw;

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 use sayso_audio::{Reader, SampleRate};
-use sayso_kws::{Detection, Model, ModelError, Pace, Scorer, Spotter};
+use sayso_kws::{Detection, Model, ModelError, Pace, Spotter};
 
 use crate::{files, output};
 
-const SHIPPED: &[u8] = include_bytes!("../../../assets/model.onnx");
+pub const SHIPPED: &[u8] = include_bytes!("../../../assets/model.onnx");
 /// Enough to keep the cores busy, yet results appear as they come.
 const FILES_AT_A_TIME: usize = 256;
 /// Long enough that handing it to another core costs nothing.
@@ -34,24 +34,26 @@ impl ModelChoice {
 
     /// The model that was given, with its bytes.
     pub fn file(&self) -> Result<Option<(Model, Vec<u8>)>> {
-        let load = |path: &Path| {
-            let bytes = files::read_up_to(std::fs::File::open(path)?, Model::LARGEST_FILE)?;
-            // A damaged graph trips tract's assertions, and becomes an error that names the file.
-            let report = std::panic::take_hook();
-            std::panic::set_hook(Box::new(|_| ()));
-            let model = Model::load(&bytes, Pace::Bulk);
-            std::panic::set_hook(report);
-            anyhow::Ok((model?, bytes))
-        };
-        self.model.as_deref().map(|path| load(path).with_context(|| path.display().to_string())).transpose()
-    }
-
-    pub fn name(&self) -> String {
-        self.model.as_ref().map_or("the shipped model".into(), |path| path.display().to_string())
+        let load = |path| read_model(path, Model::LARGEST_FILE, |file| Ok(Model::load(file, Pace::Bulk)?));
+        self.model.as_deref().map(load).transpose()
     }
 }
 
-#[derive(Args)]
+/// What `load` makes of the file, with its bytes.
+pub fn read_model<T>(path: &Path, largest: usize, load: impl FnOnce(&[u8]) -> Result<T>) -> Result<(T, Vec<u8>)> {
+    let read = || {
+        let bytes = files::read_up_to(std::fs::File::open(path)?, largest)?;
+        // A damaged graph trips tract's assertions, and becomes an error that names the file.
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(|_| ()));
+        let model = load(&bytes);
+        std::panic::set_hook(report);
+        anyhow::Ok((model?, bytes))
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+#[derive(Args, Clone)]
 pub struct Threshold {
     /// The score, above 0 and at most 1, at which a command is reported [default: the model's]
     #[arg(long, value_parser = score)]
@@ -60,7 +62,11 @@ pub struct Threshold {
 
 impl Threshold {
     pub fn of(&self, model: &Model) -> f32 {
-        self.threshold.unwrap_or(model.threshold())
+        self.or(model.threshold())
+    }
+
+    pub fn or(&self, default: f32) -> f32 {
+        self.threshold.unwrap_or(default)
     }
 }
 
@@ -68,14 +74,6 @@ fn score(text: &str) -> Result<f32> {
     let score = text.parse()?;
     ensure!(score > 0.0 && score <= 1.0, "it must be above 0 and at most 1");
     Ok(score)
-}
-
-/// Streams a file through the model, hands over its rows of scores as they come, and gives its length.
-pub fn score_file(model: &Model, path: &Path, mut take: impl FnMut(&[f32])) -> Result<Duration> {
-    let mut scorer = Scorer::new(model)?;
-    let length = stream(path, |chunk| scorer.push(chunk, SampleRate::SPEECH).map(&mut take))?;
-    take(scorer.finish()?);
-    Ok(length)
 }
 
 /// Gives the words in a file, and its length.
@@ -87,7 +85,7 @@ pub fn spot_file(spotter: &mut Spotter, path: &Path) -> Result<(Vec<Detection>, 
 }
 
 /// While one block is scored, another core decodes and resamples the next.
-fn stream(path: &Path, mut take: impl FnMut(&[f32]) -> Result<(), ModelError>) -> Result<Duration> {
+pub fn stream(path: &Path, mut take: impl FnMut(&[f32]) -> Result<(), ModelError>) -> Result<Duration> {
     let mut stream = || {
         let (mut reader, mut heard) = (files::open(path)?, 0);
         let (mut block, mut next) = (Vec::new(), Vec::new());

@@ -29,7 +29,7 @@ impl Classes {
 }
 
 impl Guess {
-    pub(crate) fn best(scores: impl IntoIterator<Item = f32>) -> Self {
+    pub fn best(scores: impl IntoIterator<Item = f32>) -> Self {
         let guesses = scores.into_iter().enumerate().map(|(class, score)| Guess { class, score });
         guesses.max_by(|a, b| a.score.total_cmp(&b.score)).expect("a model has classes")
     }

@@ -9,6 +9,10 @@ compile_error!("the recognizer needs SIMD: a RUSTFLAGS variable has replaced the
 mod classes;
 mod detector;
 mod front_end;
+#[cfg(feature = "model")]
+mod intake;
+#[cfg(feature = "tract")]
+mod labels;
 pub mod metrics;
 #[cfg(feature = "model")]
 mod model;
@@ -20,10 +24,14 @@ mod scorer;
 mod spotter;
 #[cfg(feature = "model")]
 pub mod taught;
+#[cfg(feature = "tract")]
+pub mod window;
 
 pub use classes::{Classes, Guess, SILENCE, UNKNOWN};
 pub use detector::{Detection, Detector, STEP};
 pub use front_end::{BANDS, Frame, FrontEnd, FrontEndSettings};
+#[cfg(feature = "tract")]
+pub use labels::{Labels, LabelsError};
 #[cfg(feature = "model")]
 pub use model::{Model, ModelError, Pace};
 pub use paper_detector::PaperDetector;

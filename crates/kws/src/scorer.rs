@@ -1,20 +1,14 @@
-use std::time::Duration;
+use sayso_audio::SampleRate;
 
-use sayso_audio::{Resampler, SampleRate};
-
+use crate::intake::Intake;
 use crate::model::{Embedding, Outputs, Run};
 use crate::{Frame, FrontEnd, Model, ModelError};
 
-/// The model names a word only after it has heard the pause that follows, so a recording is
-/// given one.
-const TAIL: Duration = Duration::from_millis(440);
-
 /// Turns a stream of samples into a row of scores, one for each class, every [`STEP`](crate::STEP).
 pub struct Scorer {
-    resampler: Option<Resampler>,
+    intake: Intake,
     front_end: FrontEnd,
     run: Run,
-    samples: Vec<f32>,
     fresh: Vec<Frame>,
     waiting: Vec<Frame>,
     outputs: Outputs,
@@ -23,10 +17,9 @@ pub struct Scorer {
 impl Scorer {
     pub fn new(model: &Model) -> Result<Self, ModelError> {
         Ok(Self {
-            resampler: None,
+            intake: Intake::default(),
             front_end: FrontEnd::new(),
             run: Run::new(model)?,
-            samples: Vec::new(),
             fresh: Vec::new(),
             waiting: Vec::new(),
             outputs: Outputs::default(),
@@ -35,11 +28,7 @@ impl Scorer {
 
     /// Gives the rows that `samples` complete. The rate may change from one call to the next.
     pub fn push(&mut self, samples: &[f32], rate: SampleRate) -> Result<&[f32], ModelError> {
-        if let Some(outdated) = self.resampler.take_if(|resampler| resampler.input_rate() != rate) {
-            outdated.finish(&mut self.samples);
-        }
-        let resampler = self.resampler.get_or_insert_with(|| Resampler::new(rate, SampleRate::SPEECH));
-        resampler.push(samples, &mut self.samples);
+        self.intake.push(samples, rate);
         self.analyse();
         self.run.advance(&mut self.waiting, &mut self.outputs)?;
         Ok(self.fresh_scores())
@@ -47,10 +36,7 @@ impl Scorer {
 
     /// Ends the stream, gives its last rows, and is then as new.
     pub fn finish(&mut self) -> Result<&[f32], ModelError> {
-        if let Some(resampler) = self.resampler.take() {
-            resampler.finish(&mut self.samples);
-        }
-        self.samples.resize(self.samples.len() + SampleRate::SPEECH.samples_in(TAIL), 0.0);
+        self.intake.finish();
         self.analyse();
         self.run.finish(&mut self.waiting, &mut self.outputs)?;
         self.front_end.reset();
@@ -61,6 +47,11 @@ impl Scorer {
     /// The frames that the last call made, for drawing a spectrogram.
     pub fn fresh_frames(&self) -> &[Frame] {
         &self.fresh
+    }
+
+    /// Each phoneme's probability in each step that the last call completed, row after row. Empty for a model without them.
+    pub fn fresh_phonemes(&self) -> &[f32] {
+        &self.outputs.phonemes
     }
 
     pub(crate) fn fresh_scores(&self) -> &[f32] {
@@ -77,11 +68,9 @@ impl Scorer {
 
     fn analyse(&mut self) {
         self.fresh.clear();
-        self.outputs.scores.clear();
-        self.outputs.embeddings.clear();
-        self.outputs.levels.clear();
-        self.front_end.push(&self.samples, &mut self.fresh);
-        self.samples.clear();
+        self.outputs.truncate(0);
+        self.front_end.push(&self.intake.samples, &mut self.fresh);
+        self.intake.samples.clear();
         self.waiting.extend_from_slice(&self.fresh);
     }
 }

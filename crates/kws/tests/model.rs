@@ -1,5 +1,5 @@
-//! The shipped model, through tract.
-#![cfg(feature = "model")]
+//! The shipped model, on both engines.
+#![cfg(feature = "tract")]
 
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
@@ -11,7 +11,9 @@ use sayso_kws::{Model, ModelError, Pace, Scorer, Spotter};
 
 const ONNX: &[u8] = include_bytes!("../../../assets/model.onnx");
 static LIVE: LazyLock<Model> = LazyLock::new(|| Model::load(ONNX, Pace::Live).unwrap());
-static BULK: LazyLock<Model> = LazyLock::new(|| Model::load(ONNX, Pace::Bulk).unwrap());
+static TRACT: LazyLock<Model> = LazyLock::new(|| Model::load_on_tract(ONNX, Pace::Bulk).unwrap());
+/// The most that Sayso's own engine may move a probability, by rounding each layer's inputs to 16 bits.
+const ROUNDING: f32 = 3e-3;
 
 /// The words in `fixtures/`, each after 0.6 s of silence.
 fn saying(words: &[&str]) -> Sound {
@@ -42,8 +44,55 @@ fn largest_difference(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
 }
 
+/// The shipped file, with the last `from` in it made `to`.
+fn changed(from: &str, to: &str) -> Vec<u8> {
+    let mut file = ONNX.to_vec();
+    let place = file.windows(from.len()).rposition(|window| window == from.as_bytes()).unwrap();
+    file[place..place + to.len()].copy_from_slice(to.as_bytes());
+    file
+}
+
+/// The places in the file that are not weights: the nodes, each constant's shape and name, and the inputs and outputs.
+fn graph_bytes() -> Vec<usize> {
+    let is_a_name = |bytes: &[u8]| matches!(bytes, [b'B', 2..=4, b'c', b'0'..=b'9']);
+    let names: Vec<_> = (0..).zip(ONNX.windows(4)).filter(|(_, bytes)| is_a_name(bytes)).map(|(at, _)| at).collect();
+    let around_names = names.iter().flat_map(|name| name - 12..name + 8);
+    (0..names[0]).chain(around_names).chain(ONNX.len() - 1000..ONNX.len()).collect()
+}
+
 #[test]
-fn tract_gives_the_scores_that_pytorch_gave() {
+fn the_model_picks_its_engine() {
+    assert!(!LIVE.runs_on_tract() && TRACT.runs_on_tract());
+    let other = Model::load(&changed("Relu", "Tanh"), Pace::Live).unwrap();
+    assert!(other.runs_on_tract());
+    assert_eq!(scores(&other, [], SampleRate::SPEECH).len(), scores(&LIVE, [], SampleRate::SPEECH).len());
+}
+
+#[test]
+fn the_engines_agree_on_scores_and_phonemes_in_speech() {
+    let speech = saying(&["left", "window", "stop"]);
+    let [ours, oracle] = [&LIVE, &TRACT].map(|model| {
+        let (mut scorer, mut rows) = (Scorer::new(model).unwrap(), [Vec::new(), Vec::new()]);
+        rows[0].extend(scorer.push(&speech.samples, speech.rate).unwrap());
+        rows[1].extend(scorer.fresh_phonemes());
+        rows[0].extend(scorer.finish().unwrap());
+        rows[1].extend(scorer.fresh_phonemes());
+        assert_eq!(rows[1].len(), rows[0].len() / model.classes().labels().len() * model.phonemes_per_step());
+        rows.concat()
+    });
+    assert!(largest_difference(&ours, &oracle) < ROUNDING, "{}", largest_difference(&ours, &oracle));
+}
+
+#[test]
+fn a_step_allocates_nothing() {
+    let (speech, mut scorer) = (saying(&["left", "yes"]), Scorer::new(&LIVE).unwrap());
+    let mut hear = || speech.samples.chunks(640).for_each(|step| _ = scorer.push(step, speech.rate).unwrap());
+    hear();
+    assert_eq!(allocation_counter::measure(hear).count_total, 0);
+}
+
+#[test]
+fn both_engines_give_the_scores_that_pytorch_gave() {
     // The signal of `train/sayso_train/reference.py`.
     let sample = |n: u32| {
         let time = f64::from(n) / 16_000.0;
@@ -56,9 +105,10 @@ fn tract_gives_the_scores_that_pytorch_gave() {
     let expected: Vec<f32> = serde_json::from_str(include_str!("pytorch-scores.json")).unwrap();
     // As logarithms, or the many scores near zero would agree whatever they were.
     let logs = |scores: &[f32]| scores.iter().map(|score| (score + 1e-12).ln()).collect::<Vec<_>>();
-    for model in [&LIVE, &BULK] {
+    for model in [&*LIVE, &TRACT, &Model::load_on_tract(ONNX, Pace::Live).unwrap()] {
         let ours = scores(model, [signal.as_slice()], SampleRate::SPEECH);
-        assert!(largest_difference(&logs(&ours[..expected.len()]), &logs(&expected)) < 5e-3);
+        let difference = largest_difference(&logs(&ours[..expected.len()]), &logs(&expected));
+        assert!(difference < if model.runs_on_tract() { 5e-3 } else { 2e-2 }, "{difference}");
     }
 }
 
@@ -92,31 +142,27 @@ fn finishing_leaves_nothing_to_fire_in_the_next_stream() {
 
 #[test]
 fn a_wrong_file_gets_an_error_that_says_what_is_wrong() {
-    let with = |from: &str, to: &str| {
-        let mut file = ONNX.to_vec();
-        let place = file.windows(from.len()).rposition(|window| window == from.as_bytes()).unwrap();
-        file[place..place + to.len()].copy_from_slice(to.as_bytes());
-        Model::load(&file, Pace::Live).err().unwrap()
-    };
+    let with = |from, to| Model::load(&changed(from, to), Pace::Live).err().unwrap();
     assert!(matches!(Model::load(&ONNX[..1000], Pace::Live), Err(ModelError::NotOnnx)));
     assert!(matches!(with("sayso\u{12}", "other"), ModelError::NoMetadata));
     assert!(matches!(with("\"format_version\": 1", "\"format_version\": 2"), ModelError::Version(2)));
     assert!(matches!(with("\"hop\": 160", "\"hop\": 200"), ModelError::Metadata(_)));
     assert!(matches!(with("\"stop\", \"go\"", "\"stop\"      "), ModelError::Graph(_)));
     assert!(matches!(with("perm@\0@\x02", "perm@\x02@\x02"), ModelError::Graph(_)));
+    assert!(with("Relu", "Nope").to_string().contains("operator `Nope`"));
     assert!(matches!(with("next_state_3", "lost_state_3"), ModelError::Graph(_)));
 }
 
 #[test]
 fn a_weight_that_would_overflow_the_scores_is_refused() {
-    // A constant's name, and then the 384 bytes of its 96 floats.
-    let is_a_bias = |bytes: &[u8]| matches!(bytes, [b'B', 3, b'c', _, _, b'J', 0x80, 3]);
-    let place = ONNX.windows(8).position(is_a_bias).unwrap() + 8;
+    // A constant's name, and then the four bytes of its one float.
+    let is_a_scalar = |bytes: &[u8]| matches!(bytes, [b'B', 2, b'c', _, b'J', 4]);
+    let place = ONNX.windows(6).position(is_a_scalar).unwrap() + 6;
     for weight in [f32::NAN, f32::INFINITY, -1e35] {
         let mut file = ONNX.to_vec();
         file[place..place + 4].copy_from_slice(&weight.to_le_bytes());
-        for pace in [Pace::Live, Pace::Bulk] {
-            assert!(Model::load(&file, pace).err().unwrap().to_string().contains("is not a number, or is over"));
+        for load in [Model::load, Model::load_on_tract] {
+            assert!(load(&file, Pace::Live).err().unwrap().to_string().contains("is not a number, or is over"));
         }
     }
 }
@@ -134,6 +180,25 @@ proptest! {
         cuts.extend([0, samples.len()]);
         cuts.sort_unstable();
         let streamed = scores(&LIVE, cuts.windows(2).map(|cut| &samples[cut[0]..cut[1]]), rate);
-        prop_assert!(largest_difference(&streamed, &scores(&BULK, [samples.as_slice()], rate)) < 1e-4);
+        prop_assert!(largest_difference(&streamed, &scores(&LIVE, [samples.as_slice()], rate)) < 1e-4);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_damaged_graph_is_refused_or_gives_the_scores_that_tract_gives(
+        damage in prop::collection::vec((prop::sample::select(graph_bytes()), prop_oneof![any::<u8>(), 0..4u8, b'0'..=b'9']), 1..3),
+    ) {
+        let mut file = ONNX.to_vec();
+        damage.into_iter().for_each(|(place, byte)| file[place] = byte);
+        let scores = |model: Model| Ok::<_, ModelError>(Scorer::new(&model)?.finish()?.to_vec());
+        if let Ok(ours) = Model::load(&file, Pace::Live).and_then(scores)
+            && let Ok(oracle) = Model::load_on_tract(&file, Pace::Live).and_then(scores)
+            && oracle.iter().all(|score| score.is_finite())
+        {
+            prop_assert!(largest_difference(&ours, &oracle) < 0.01);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sayso_kws::metrics::{Confusion, Event, StreamScore};
+use sayso_kws::metrics::{Confusion, Estimate, Event, StreamScore};
 use sayso_kws::{Classes, Detection, Detector, PaperDetector, Pool};
 
 const SILENCE: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
@@ -43,7 +43,7 @@ fn the_papers_detector_reports_unknown_words_but_no_word_twice_running() {
     let said = |word| [(word, 5), (SILENCE, 20)];
     let steps = steps(&[[(SILENCE, 20), (SILENCE, 0)], said(UP), said(UP), said(UNKNOWN)].concat());
     // Ten of the 13 results in 500 ms have to name a word before their average passes 0.7.
-    assert_eq!(fired(PaperDetector::detect(&classes(), &steps)), [(2, 800 + 400), (1, 2800 + 400)]);
+    assert_eq!(fired(PaperDetector::new(0.7).over_steps(&classes(), &steps)), [(2, 800 + 400), (1, 2800 + 400)]);
 }
 
 #[test]
@@ -83,4 +83,16 @@ fn accuracy_is_by_row_and_an_empty_class_has_none() {
     let confusion = Confusion::new(classes().labels(), [(2, 2), (2, 3), (2, 2), (1, 1)]);
     assert_eq!(confusion.accuracy(), 0.75);
     assert_eq!([0, 1, 2].map(|class| confusion.accuracy_of(class)), [None, Some(1.0), Some(2.0 / 3.0)]);
+}
+
+#[test]
+fn intervals_are_the_textbook_ones() {
+    let ends = |estimate: Estimate, scale: f64| [estimate.low, estimate.high].map(|end| (end * scale).round());
+    assert_eq!(ends(Estimate::share(81, 263), 1e4), [2553.0, 3662.0]);
+    assert_eq!(ends(Estimate::share(0, 20), 1e4), [0.0, 1611.0]);
+    // (18 ± 1.96 × √(31 - 18² / 102)) / 102
+    assert_eq!(ends(Estimate::gain(6, 24, 100), 1e3), [75.0, 278.0]);
+    // The exact Poisson intervals: 0 to 3.69, and 4.80 to 18.39.
+    assert_eq!(ends(Estimate::rate(0, 1.0), 10.0), [0.0, 37.0]);
+    assert_eq!(ends(Estimate::rate(10, 2.0), 10.0), [24.0, 92.0]);
 }

@@ -1,10 +1,9 @@
-use crate::dense::after_relu;
-use crate::{Dense, Layer};
+use crate::network::Scratch;
+use crate::{Dense, relu};
 
 /// Looks back in time channel by channel, and then mixes the channels.
-#[derive(Debug)]
 pub struct Residual {
-    /// Each channel's filter over its own past, oldest first.
+    /// For each tap, oldest first, the weight of every channel.
     pub taps: Vec<f32>,
     pub shifts: Vec<f32>,
     pub dilation: usize,
@@ -12,24 +11,28 @@ pub struct Residual {
     pub project: Dense,
 }
 
-impl Layer for Residual {
-    /// `past` has a row for each channel of `x`.
-    fn step(&self, x: &[f32], past: &mut [f32]) -> Vec<f32> {
-        let (memory, mut filtered) = (past.len() / x.len(), Vec::with_capacity(x.len()));
-        let filters = self.taps.chunks(self.taps.len() / x.len()).zip(&self.shifts);
-        for (channel, ((taps, &shift), past)) in filters.zip(past.chunks(memory)).enumerate() {
-            let (mut sum, mut step) = (shift, 0);
-            for tap in taps {
-                sum += tap * past.get(step).unwrap_or(&x[channel]);
-                step += self.dilation;
-            }
-            filtered.push((channel, sum));
-        }
-        past.copy_within(1.., 0);
-        past.chunks_mut(memory).zip(x).for_each(|(past, &now)| past[memory - 1] = now);
+impl Residual {
+    /// In values: all channels of the steps from the oldest tap to the newest.
+    pub(crate) fn history(&self) -> usize {
+        (self.taps.len() - self.shifts.len()) * self.dilation + self.shifts.len()
+    }
 
-        let mut y = self.project.apply(&after_relu(&self.expand.apply(&filtered)));
-        y.iter_mut().zip(x).for_each(|(y, x)| *y += x);
-        y
+    /// `history` is a ring with a row for each step, and `now` counts the steps so far.
+    pub(crate) fn step(&self, x: &mut [f32], history: &mut [f32], now: u64, scratch: &mut Scratch) {
+        let (Scratch { narrow, wide, rounded }, channels) = (scratch, x.len());
+        let rows = (history.len() / channels) as u64;
+        let row = |later: usize| ((now + later as u64) % rows) as usize * channels;
+        history[row(0)..][..channels].copy_from_slice(x);
+
+        narrow.clone_from(&self.shifts);
+        for (tap, weights) in self.taps.chunks(channels).enumerate() {
+            // In a ring, the row after the newest is the oldest.
+            let past = &history[row(1 + tap * self.dilation)..];
+            narrow.iter_mut().zip(weights.iter().zip(past)).for_each(|(sum, (weight, past))| *sum += weight * past);
+        }
+        self.expand.apply(narrow, rounded, wide);
+        wide.iter_mut().for_each(|hidden| *hidden = relu(*hidden));
+        self.project.apply(wide, rounded, narrow);
+        x.iter_mut().zip(narrow).for_each(|(x, change)| *x += *change);
     }
 }

@@ -1,42 +1,40 @@
-use wide::f32x8;
-
-use crate::dense::after_relu;
-use crate::{Dense, Layer};
+use crate::network::Scratch;
+use crate::{Dense, FloatDense, relu};
 
 /// Lays the same small filters over every pitch of the newest frames, and mixes what they find into channels.
-#[derive(Debug)]
 pub struct Stem {
     /// Added to every feature.
     pub lift: f32,
     pub bands: usize,
-    /// Each filter's rows, oldest frame first.
-    pub filters: Vec<f32>,
-    pub biases: Vec<f32>,
+    /// The frames and the bands under a filter.
+    pub patch: [usize; 2],
     /// The bands from one place of a filter to the next.
     pub stride: usize,
+    /// Takes a patch, oldest frame first.
+    pub filters: FloatDense,
+    /// Takes each filter's places in turn.
     pub mix: Dense,
 }
 
 impl Stem {
-    /// In bands.
-    pub const FILTER_WIDTH: usize = 8;
-}
+    /// In values.
+    pub(crate) fn history(&self) -> usize {
+        self.patch[0] * self.bands
+    }
 
-impl Layer for Stem {
-    /// `past` is the frames before `features`. Together they are as many as a filter has rows.
-    fn step(&self, features: &[f32], past: &mut [f32]) -> Vec<f32> {
-        let frames: Vec<f32> = past.iter().copied().chain(features.iter().map(|feature| feature + self.lift)).collect();
-        past.copy_from_slice(&frames[features.len()..]);
+    pub(crate) fn step(&self, features: &[f32], frames: &mut [f32], scratch: &mut Scratch, x: &mut Vec<f32>) {
+        let (Scratch { narrow, wide: found, rounded }, [_, width]) = (scratch, self.patch);
+        frames.copy_within(features.len().., 0);
+        let newest = frames.len() - features.len();
+        frames[newest..].iter_mut().zip(features).for_each(|(lifted, feature)| *lifted = feature + self.lift);
 
-        let mut found = Vec::with_capacity(self.biases.len() * self.bands / self.stride);
-        for (rows, bias) in self.filters.as_chunks().0.chunks(frames.len() / self.bands).zip(&self.biases) {
-            for band in (0..=self.bands - Self::FILTER_WIDTH).step_by(self.stride) {
-                let under = |frame| *frames[frame * self.bands + band..].first_chunk().expect("the filter fits");
-                let products =
-                    (0..).zip(rows).map(|(frame, &row)| f32x8::from_array(row) * f32x8::from_array(under(frame)));
-                found.push(bias + products.sum::<f32x8>().reduce_add());
-            }
+        let places = (self.bands - width) / self.stride + 1;
+        found.resize(self.filters.width() * places, 0.0);
+        for place in 0..places {
+            let patch = frames.chunks_exact(self.bands).map(|frame| &frame[place * self.stride..][..width]);
+            self.filters.apply(patch, narrow);
+            narrow.iter().enumerate().for_each(|(filter, &sum)| found[filter * places + place] = relu(sum));
         }
-        self.mix.apply(&after_relu(&found))
+        self.mix.apply(found, rounded, x);
     }
 }

@@ -6,21 +6,22 @@ use anyhow::{Context, Result};
 use clap::Args;
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
-use sayso_kws::UNKNOWN;
+use sayso_kws::metrics::Event;
+use sayso_kws::{SILENCE, UNKNOWN};
 use serde::Serialize;
 use serde_json::json;
 
-use super::chart::{Chart, sweep};
-use super::detector_choice::DetectorChoice;
+use super::chart::{Chart, Point, sweep};
+use super::listener::ListenerChoice;
 use super::predictions::{FILE, by_ending};
 use super::report::{Output, Report, cells};
 use super::rows::{self, Row};
 use super::scored_clips::ScoredClips;
-use super::stream::per_hour;
+use super::stream::{length_of, per_hour};
 use super::test_set::{Selection, TestSet, clip_name};
+use super::timeline;
 use crate::files;
-use crate::output::{percent, progress};
-use crate::recognizer::{ModelChoice, score_file};
+use crate::output::{count, percent, progress};
 
 /// More would bury the figures; the JSON has them all.
 const ALARMS_LISTED: usize = 20;
@@ -36,12 +37,13 @@ pub struct FalseAlarms {
     /// Clips as for `eval top-one`, to set the misses against the false alarms
     #[arg(long, value_name = "DIR")]
     commands: Option<PathBuf>,
+    /// Score another system: its CSV or JSON lines, with the `file`, `word` and `time_ms` of each detection
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["detector", "threshold", "commands"])]
+    detections: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    detector: DetectorChoice,
-    #[command(flatten)]
-    model: ModelChoice,
+    listener: ListenerChoice,
     #[command(flatten)]
     output: Output,
 }
@@ -55,46 +57,38 @@ struct Alarm {
     was_said: Option<bool>,
 }
 
+/// What a system reported in the files.
+struct Reported {
+    system: String,
+    length: Duration,
+    /// For each file.
+    events: Vec<Vec<Event>>,
+    /// With the threshold in use.
+    curve: Option<(Vec<Point>, f32)>,
+}
+
 impl FalseAlarms {
     pub fn run(self) -> Result<()> {
-        let model = self.model.load()?;
-        let (classes, threshold) = (model.classes(), self.detector.threshold.of(&model));
         let files = files::find(&self.paths)?;
         let read = |path: &PathBuf| transcripts(path, &files).with_context(|| path.display().to_string());
         let transcripts = self.transcripts.as_ref().map(read).transpose()?;
-        let list = |folder: &PathBuf| ScoredClips::new(&model, &TestSet::list(folder, classes, &self.selection)?.clips);
-        let commands = self.commands.as_ref().map(list).transpose()?;
-
-        let score = |file: &PathBuf| {
-            let mut steps = Vec::new();
-            Ok((score_file(&model, file, |scores| steps.extend_from_slice(scores))?, steps))
+        let Reported { system, length, events, curve } = match &self.detections {
+            Some(path) => self.detections_in(path, &files)?,
+            None => self.heard(&files)?,
         };
-        let scored: Vec<_> =
-            files.par_iter().progress_with(progress(files.len(), "files")).map(score).collect::<Result<_>>()?;
-        let length: Duration = scored.iter().map(|(length, _)| length).sum();
-        let alarms_at = |threshold| {
-            let mut alarms = Vec::new();
-            for (index, (_, steps)) in scored.iter().enumerate() {
-                let detections = self.detector.detect(classes, steps, threshold).into_iter();
-                alarms.extend(detections.filter(|found| found.word != UNKNOWN).map(|found| Alarm {
-                    file: files[index].display().to_string(),
-                    was_said: transcripts.as_ref().map(|texts| texts[index].contains(&spaced(&found.word))),
-                    word: found.word,
-                    time_ms: found.time.as_millis(),
-                }));
-            }
-            alarms
-        };
-
-        let alarms = alarms_at(threshold);
+        let mut alarms = Vec::new();
+        for (index, events) in events.into_iter().enumerate() {
+            alarms.extend(events.into_iter().filter(is_an_alarm).map(|found| Alarm {
+                file: files[index].display().to_string(),
+                was_said: transcripts.as_ref().map(|texts| texts[index].contains(&spaced(&found.word))),
+                word: found.word,
+                time_ms: found.time.as_millis(),
+            }));
+        }
         let unsaid = transcripts.as_ref().map(|_| alarms.iter().filter(|alarm| alarm.was_said == Some(false)).count());
         let mut files_set_off: Vec<_> = alarms.iter().map(|alarm| &alarm.file).collect();
         files_set_off.dedup();
         let set_off = files_set_off.len() as f64 / files.len() as f64;
-        let measure = |threshold| {
-            (commands.as_ref().map(|clips| clips.missed(threshold)), per_hour(alarms_at(threshold).len(), length))
-        };
-        let curve = self.detector.has_curve().then(|| sweep(threshold, measure));
 
         let rate = |name: &str, count: usize| cells![name, count, format!("{:.2} an hour", per_hour(count, length))];
         let mut totals = vec![cells!["", "count", "rate"], rate("false alarms", alarms.len())];
@@ -119,21 +113,47 @@ impl FalseAlarms {
             "never_said_per_hour": unsaid.map(|count| per_hour(count, length)),
             "set_off": set_off,
             "alarms": alarms,
-            "curve": curve,
+            "curve": curve.as_ref().map(|(points, _)| points),
         });
         let report = Report {
             title: "False alarms",
-            subject: format!(
-                "{} in {} ({hours:.2} hours)",
-                self.detector.describe(&self.model, threshold),
-                crate::output::count(files.len(), "file")
-            ),
+            subject: format!("{system} in {} ({hours:.2} hours)", count(files.len(), "file")),
             tables,
             confusion: None,
-            chart: curve.map(|curve| Chart::new(&curve, threshold, "false alarms an hour", 1.0)),
+            chart: curve.map(|(points, threshold)| Chart::new(&points, threshold, "false alarms an hour", 1.0)),
         };
         self.output.show(&report, &figures)
     }
+
+    fn heard(&self, files: &[PathBuf]) -> Result<Reported> {
+        let listener = self.listener.load()?;
+        let (classes, threshold) = (listener.task.classes(), listener.threshold);
+        let list =
+            |folder: &PathBuf| ScoredClips::new(&listener, &TestSet::list(folder, classes, &self.selection)?.clips);
+        let commands = self.commands.as_ref().map(list).transpose()?;
+        let hearings = listener.hear_files(files)?;
+        let length = hearings.iter().map(|hearing| hearing.length).sum();
+        let events_at =
+            |threshold| hearings.iter().map(|hearing| listener.events(hearing, threshold)).collect::<Vec<_>>();
+        let measure = |threshold| {
+            let alarms = events_at(threshold).into_iter().flatten().filter(is_an_alarm).count();
+            (commands.as_ref().map(|clips| clips.missed(threshold)), per_hour(alarms, length))
+        };
+        let curve = Some((sweep(threshold, measure), threshold));
+        Ok(Reported { system: listener.describe(), length, events: events_at(threshold), curve })
+    }
+
+    fn detections_in(&self, path: &Path, files: &[PathBuf]) -> Result<Reported> {
+        let task = self.listener.task.labels()?;
+        let lengths = files.par_iter().progress_with(progress(files.len(), "files")).map(|file| length_of(file));
+        let lengths: Vec<_> = lengths.collect::<Result<_>>()?;
+        let events = timeline::detections_in(path, task.classes(), files, &lengths)?;
+        Ok(Reported { system: path.display().to_string(), length: lengths.iter().sum(), events, curve: None })
+    }
+}
+
+fn is_an_alarm(event: &Event) -> bool {
+    event.word != UNKNOWN && event.word != SILENCE
 }
 
 /// Each file's text, [`spaced`].

@@ -11,10 +11,10 @@ use rand::seq::IndexedRandom;
 use sayso_audio::loudest;
 use sayso_kws::Classes;
 
+use super::task::TaskChoice;
 use super::test_set::{Noise, SECOND, Selection, TestSet};
 use crate::files;
 use crate::output::progress;
-use crate::recognizer::ModelChoice;
 
 // All from TensorFlow's `generate_streaming_test_wav.py`.
 const SLOT: usize = 3 * SECOND;
@@ -42,7 +42,7 @@ pub struct MakeStream {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    model: ModelChoice,
+    task: TaskChoice,
 }
 
 impl MakeStream {
@@ -50,8 +50,8 @@ impl MakeStream {
         for path in [&self.audio, &self.labels] {
             ensure!(!path.exists(), "{} already exists; remove it, or name another file", path.display());
         }
-        let model = self.model.load()?;
-        let set = TestSet::list(&self.folder, model.classes(), &self.selection)?;
+        let task = self.task.labels()?;
+        let set = TestSet::list(&self.folder, task.classes(), &self.selection)?;
         let noise_files = if self.noise.is_empty() { set.noise } else { files::find(&self.noise)? };
         let noise = Noise::read(&noise_files).context("the stream needs noise, which --noise names")?;
         let unknown: Vec<_> = set.clips.iter().filter(|clip| clip.class == Classes::UNKNOWN).collect();
@@ -73,7 +73,7 @@ impl MakeStream {
             let (word, start) = (clip.audio.samples()?, random.random_range(0..SLOT - SECOND));
             mix(&mut samples[start..], &word[loudest(&word, SECOND)], WORD_RAMP);
             let milliseconds = (number * SLOT + start) as f64 * 1000.0 / SECOND as f64;
-            writeln!(labels, "{}, {milliseconds:.6}", model.classes().labels()[clip.class])?;
+            writeln!(labels, "{}, {milliseconds:.6}", task.classes().labels()[clip.class])?;
             overhang = samples.split_off(SLOT);
             Ok(samples)
         };

@@ -1,18 +1,22 @@
 //! The protocols of `docs/evaluation.md`. The scoring itself is in `sayso_kws::metrics`.
 
 mod chart;
-mod detector_choice;
+mod compare;
 mod false_alarms;
+mod listener;
 mod make_stream;
 mod predictions;
 mod report;
 mod rows;
 mod scored_clips;
 mod stream;
+mod task;
 mod teach;
 mod test_set;
 mod timeline;
+mod times;
 mod top_one;
+mod window_scores;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -27,6 +31,8 @@ pub enum Eval {
     FalseAlarms(false_alarms::FalseAlarms),
     /// How well words that a speaker teaches are heard, and their other words ignored
     Teach(teach::Teach),
+    /// Put several systems side by side, with confidence intervals
+    Compare(compare::Compare),
     /// Build a recording and its labels for `eval stream`
     MakeStream(make_stream::MakeStream),
 }
@@ -38,6 +44,7 @@ impl Eval {
             Self::Stream(command) => command.run(),
             Self::FalseAlarms(command) => command.run(),
             Self::Teach(command) => command.run(),
+            Self::Compare(command) => command.run(),
             Self::MakeStream(command) => command.run(),
         }
     }

@@ -18,12 +18,40 @@ pub struct Row<const N: usize> {
 
 /// Without a header, the columns are taken in the order given.
 pub fn read<const N: usize>(path: &Path, columns: [Column; N]) -> Result<Vec<Row<N>>> {
-    let text = table::with_plain_lines(&files::read_text(path)?);
-    if text.trim_start().starts_with('{') { json_lines(&text, columns) } else { csv(&text, columns) }
+    let text = text(path)?;
+    if is_json(&text) { json_lines(&text, columns) } else { csv(&text, columns) }
 }
 
-fn is_named(column: Column, name: &str) -> bool {
+pub fn text(path: &Path) -> Result<String> {
+    Ok(table::with_plain_lines(&files::read_text(path)?))
+}
+
+pub fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with('{')
+}
+
+pub fn is_named(column: Column, name: &str) -> bool {
     column.contains(&table::column_name(name).as_str())
+}
+
+/// Each line of JSON, with its number.
+pub fn objects(text: &str) -> impl Iterator<Item = Result<(usize, Map<String, Value>)>> {
+    let lines = (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty());
+    lines.map(|(line, text)| {
+        Ok((line, serde_json::from_str(text).with_context(|| format!("line {line} is not one JSON object"))?))
+    })
+}
+
+pub fn cell(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.trim().to_owned()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+pub fn records(text: &str) -> Result<Vec<Record>> {
+    table::records(text, table::separator(text))
 }
 
 fn row<const N: usize>(line: usize, columns: [Column; N], cell: impl Fn(usize) -> Option<String>) -> Result<Row<N>> {
@@ -35,21 +63,14 @@ fn row<const N: usize>(line: usize, columns: [Column; N], cell: impl Fn(usize) -
 }
 
 fn json_lines<const N: usize>(text: &str, columns: [Column; N]) -> Result<Vec<Row<N>>> {
-    let lines = (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty());
-    let parse = |(line, text)| {
-        let object: Map<String, Value> =
-            serde_json::from_str(text).with_context(|| format!("line {line} is not one JSON object"))?;
-        row(line, columns, |column| match object.iter().find(|(name, _)| is_named(columns[column], name))? {
-            (_, Value::String(text)) => Some(text.trim().to_owned()),
-            (_, Value::Number(number)) => Some(number.to_string()),
-            _ => None,
-        })
+    let parse = |(line, object): (usize, Map<String, Value>)| {
+        row(line, columns, |column| cell(object.iter().find(|(name, _)| is_named(columns[column], name))?.1))
     };
-    lines.map(parse).collect()
+    objects(text).map(|object| parse(object?)).collect()
 }
 
 fn csv<const N: usize>(text: &str, columns: [Column; N]) -> Result<Vec<Row<N>>> {
-    let records = table::records(text, table::separator(text))?;
+    let records = records(text)?;
     let places_in = |record: &Record| -> Option<Vec<usize>> {
         columns.iter().map(|column| record.cells.iter().position(|name| is_named(column, name))).collect()
     };

@@ -1,21 +1,22 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
-use sayso_audio::SampleRate;
 use sayso_kws::metrics::{Confusion, Event, StreamScore, WINDOW, pair};
-use sayso_kws::{Classes, STEP};
+use sayso_kws::{Classes, Detection, PaperDetector};
 use serde_json::{Value, json};
 
 use super::chart::{Chart, sweep};
-use super::detector_choice::DetectorChoice;
+use super::listener::{Hearing, Listener, ListenerChoice, event};
 use super::report::{Output, Report, cells};
+use super::task::in_task;
 use super::test_set::class_named;
 use super::timeline;
-use crate::files;
+use super::window_scores::WindowScores;
 use crate::output::{percent, progress};
-use crate::recognizer::{ModelChoice, score_file};
+use crate::recognizer::stream;
+use crate::system::Audio;
 
 #[derive(Args)]
 pub struct Stream {
@@ -24,47 +25,49 @@ pub struct Stream {
     /// Its words, in TensorFlow's format: lines like `yes, 3417.5`, in milliseconds
     labels: PathBuf,
     /// Score another system: its CSV or JSON lines, with a `word` and the `time_ms` at which it fired
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["detector", "threshold"])]
+    #[arg(long, value_name = "FILE", group = "other_system", conflicts_with_all = ["detector", "threshold"])]
     detections: Option<PathBuf>,
+    /// Run the paper's detector on another system's scores: rows with a window's end in `time_ms`, and each class
+    #[arg(long, value_name = "FILE", group = "other_system", conflicts_with_all = ["detector", "model"])]
+    scores: Option<PathBuf>,
     /// Those times are the starts of one-second windows, as TensorFlow's tools give them
-    #[arg(long, requires = "detections")]
+    #[arg(long, requires = "other_system")]
     window_starts: bool,
     #[command(flatten)]
-    detector: DetectorChoice,
-    #[command(flatten)]
-    model: ModelChoice,
+    listener: ListenerChoice,
     #[command(flatten)]
     output: Output,
 }
 
+/// What a system reports.
+struct Reported {
+    system: String,
+    classes: Classes,
+    labels: Vec<Event>,
+    /// `None` for detections that were given as they are.
+    threshold: Option<f32>,
+    at: Box<dyn Fn(f32) -> Vec<Event>>,
+}
+
 impl Stream {
     pub fn run(self) -> Result<()> {
-        let model = self.model.load()?;
-        let (classes, threshold) = (model.classes(), self.detector.threshold.of(&model));
-        let length = self.length().with_context(|| self.audio.display().to_string())?;
-        let labels = timeline::labels(&self.labels, classes, length)?;
-        let has_commands = labels.iter().any(|label| classes.commands().contains(&label.word));
-        ensure!(has_commands, "{} has none of the words {}", self.labels.display(), classes.commands().join(", "));
-
-        let (system, detections, curve) = if let Some(path) = &self.detections {
-            let mut detections = timeline::detections(path, classes, length)?;
-            if self.window_starts {
-                detections.iter_mut().for_each(|detection| detection.time += WINDOW);
-            }
-            (path.display().to_string(), detections, None)
-        } else {
-            let (mut steps, progress) = (Vec::new(), progress(length.as_secs() as usize, "seconds"));
-            score_file(&model, &self.audio, |scores| {
-                steps.extend_from_slice(scores);
-                progress.set_position((STEP * (steps.len() / classes.labels().len()) as u32).as_secs());
-            })?;
-            let measure = |threshold| {
-                let score = StreamScore::commands(&labels, &self.detector.detect(classes, &steps, threshold));
-                (Some(1.0 - score.share(score.correct)), per_hour(score.wrong + score.false_positives, length))
-            };
-            let curve = self.detector.has_curve().then(|| sweep(threshold, measure));
-            (self.detector.describe(&self.model, threshold), self.detector.detect(classes, &steps, threshold), curve)
+        let length = length_of(&self.audio)?;
+        let Reported { system, classes, labels, threshold, at } = match (&self.detections, &self.scores) {
+            (Some(path), _) => self.detections_in(path, length)?,
+            (_, Some(path)) => self.scores_in(path, length)?,
+            _ => self.heard(length)?,
         };
+        let detect = |threshold| {
+            let delay = if self.window_starts { WINDOW } else { Duration::ZERO };
+            at(threshold).into_iter().map(|found| Event { time: found.time + delay, ..found }).collect::<Vec<_>>()
+        };
+        let measure = |threshold| {
+            let score = StreamScore::commands(&labels, &detect(threshold));
+            (Some(1.0 - score.share(score.correct)), per_hour(score.wrong + score.false_positives, length))
+        };
+        let curve = threshold.map(|threshold| sweep(threshold, measure));
+        let (classes, threshold) = (&classes, threshold.unwrap_or_default());
+        let detections = detect(threshold);
 
         let (paper, commands) = (StreamScore::paper(&labels, &detections), StreamScore::commands(&labels, &detections));
         let row = |name: &str, score: StreamScore| {
@@ -90,14 +93,47 @@ impl Stream {
         self.output.show(&report, &figures)
     }
 
-    /// Headers can lie, so the samples are counted.
-    fn length(&self) -> Result<Duration> {
-        let (mut reader, mut samples) = (files::open(&self.audio)?, 0);
-        while let Some(chunk) = reader.next_chunk()? {
-            samples += chunk.len() as u64;
-        }
-        Ok(SampleRate::SPEECH.duration_of(samples))
+    fn heard(&self, length: Duration) -> Result<Reported> {
+        let listener = self.listener.load()?;
+        let (system, classes) = (listener.describe(), listener.task.classes().clone());
+        let labels = timeline::labels(&self.labels, &classes, length)?;
+        let (hearing, threshold) = (hear(&listener, &self.audio, length)?, Some(listener.threshold));
+        let at = Box::new(move |threshold| listener.events(&hearing, threshold));
+        Ok(Reported { system, classes, labels, threshold, at })
     }
+
+    fn detections_in(&self, path: &Path, length: Duration) -> Result<Reported> {
+        let classes = self.listener.task.labels()?.classes().clone();
+        let labels = timeline::labels(&self.labels, &classes, length)?;
+        let detections = timeline::detections(path, &classes, length)?;
+        let at = Box::new(move |_| detections.clone());
+        Ok(Reported { system: path.display().to_string(), classes, labels, threshold: None, at })
+    }
+
+    fn scores_in(&self, path: &Path, length: Duration) -> Result<Reported> {
+        let name = path.display().to_string();
+        let scores = WindowScores::read(path, length).context(name.clone())?;
+        let classes = self.listener.task.given()?.as_ref().unwrap_or(&scores.labels).classes().clone();
+        let (in_task, task) = (in_task(&name, scores.labels.classes(), &classes)?, classes.clone());
+        let labels = timeline::labels(&self.labels, &classes, length)?;
+        let threshold = self.listener.threshold.or(PaperDetector::THRESHOLD);
+        let at = Box::new(move |threshold| {
+            let in_task = |found: Detection| event(&task, &Detection { class: in_task[found.class], ..found });
+            scores.detect(threshold).into_iter().map(in_task).collect()
+        });
+        let system = format!("{name} with the paper's detector at threshold {threshold}");
+        Ok(Reported { system, classes, labels, threshold: Some(threshold), at })
+    }
+}
+
+/// Headers can lie, so the samples are counted.
+pub fn length_of(recording: &Path) -> Result<Duration> {
+    stream(recording, |_| Ok(()))
+}
+
+pub fn hear(listener: &Listener, recording: &Path, length: Duration) -> Result<Hearing> {
+    let progress = progress(length.as_secs() as usize, "seconds");
+    listener.hear(&Audio::File(recording.into()), |heard| progress.set_position(heard.as_secs()))
 }
 
 pub fn per_hour(count: usize, length: Duration) -> f64 {

@@ -18,7 +18,8 @@ use sayso_kws::taught::{Lesson, Lessons, Vocabulary};
 use serde_json::json;
 
 use crate::output::{percent, print, print_json, progress, table};
-use crate::recognizer::{ModelChoice, Threshold, spot_file};
+use crate::recognizer::{Threshold, spot_file};
+use crate::system::SystemChoice;
 use crate::{files, teach};
 
 /// After each take. A word fires within it, so each detection belongs to one take.
@@ -42,7 +43,7 @@ pub struct Teach {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    model: ModelChoice,
+    system: SystemChoice,
     #[command(flatten)]
     threshold: Threshold,
 }
@@ -61,7 +62,7 @@ struct Counts {
 
 impl Teach {
     pub fn run(self) -> Result<()> {
-        let model = self.model.load()?;
+        let model = self.system.load()?.for_teaching()?;
         let speakers = self.speakers()?;
         let speech = files::find(&self.speech)?;
         let measure = |place: usize| {

@@ -9,16 +9,20 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use sayso_campaign::normalised;
-use sayso_kws::{Classes, SILENCE};
+use sayso_kws::{Classes, Labels, SILENCE};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::files;
+use crate::output::count;
+use crate::system::Audio;
 
 pub const SECOND: usize = 16_000;
 const BACKGROUND: &str = "_background_noise_";
 /// The `fingerprint` of the Speech Commands v0.02 test set.
 const OFFICIAL: &str = "44a888302b47e183963a1addb593d2c97138e879576adfc4d334f24ee45c8804";
+/// That of the same dataset's testing list.
+const OFFICIAL_LIST: &str = "afd7d8a7efbcd0c736b1d645209f0df335b9c8371a1fadd2e2145ce4be88c45f";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Split {
@@ -43,17 +47,13 @@ impl Selection {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Origin {
     Official,
+    OfficialList,
+    Listed,
     Rebuilt,
     Custom,
-}
-
-#[derive(Clone)]
-pub enum Audio {
-    File(PathBuf),
-    Made(Vec<f32>),
 }
 
 #[derive(Clone)]
@@ -92,7 +92,7 @@ impl TestSet {
         let clips: Vec<Clip> = files.into_iter().map(clip).collect::<Result<_>>()?;
         ensure!(
             clips.iter().any(|clip| clip.class >= Classes::FIRST_COMMAND),
-            "{} has no clips of the model's words; expected folders named {}",
+            "{} has no clips of the words to measure; expected folders named {}",
             folder.display(),
             classes.commands().join(", "),
         );
@@ -104,32 +104,39 @@ impl TestSet {
         Ok(Self { origin, clips, noise: if noise.is_dir() { files::find_in(&noise)? } else { Vec::new() } })
     }
 
-    /// From a whole dataset, the paper's classes: every command, and a tenth as many unknown words
-    /// and as many stretches of noise.
-    pub fn balanced(folder: &Path, classes: &Classes, selection: &Selection) -> Result<Self> {
-        let mut set = Self::list(folder, classes, selection)?;
-        if set.origin != Origin::Rebuilt {
-            return Ok(set);
+    /// The clips of the task's classes. From a whole dataset that is every command and, as in the paper, a tenth as
+    /// many unknown words and as many stretches of noise, where the task has those classes.
+    pub fn balanced(folder: &Path, task: &Labels, selection: &Selection) -> Result<Self> {
+        let mut set = Self::list(folder, task.classes(), selection)?;
+        let left_out = set.clips.extract_if(.., |clip| !task.has(clip.class)).count();
+        if left_out > 0 {
+            let clips = count(left_out, "clip");
+            eprintln!("warning: left out {clips} of classes that are not measured; --task 12 measures the paper's");
         }
-        let mut random = selection.random();
-        let others: Vec<Clip> = set.clips.extract_if(.., |clip| clip.class < Classes::FIRST_COMMAND).collect();
-        let tenth = set.clips.len().div_ceil(10);
-        set.clips.extend(others.sample(&mut random, tenth).cloned());
-        let noise = Noise::read(&set.noise).with_context(|| format!("no silence can be made from {BACKGROUND}"))?;
-        set.clips.extend((0..tenth).map(|number| {
-            let audio = Audio::Made(noise.piece(SECOND, 1.0, &mut random));
-            Clip { name: format!("{SILENCE}/{number}"), class: Classes::SILENCE, audio }
-        }));
+        if set.origin != Origin::Rebuilt {
+            set.origin = if left_out > 0 { Origin::Custom } else { set.origin };
+        } else if task.has(Classes::SILENCE) || task.has(Classes::UNKNOWN) {
+            set.rebuild(task, selection)?;
+        } else {
+            set.origin = if fingerprint(&set.clips) == OFFICIAL_LIST { Origin::OfficialList } else { Origin::Listed };
+        }
         Ok(set)
     }
-}
 
-impl Audio {
-    pub fn samples(&self) -> Result<Vec<f32>> {
-        match self {
-            Self::File(path) => files::read(path),
-            Self::Made(samples) => Ok(samples.clone()),
+    fn rebuild(&mut self, task: &Labels, selection: &Selection) -> Result<()> {
+        let mut random = selection.random();
+        let others: Vec<Clip> = self.clips.extract_if(.., |clip| clip.class < Classes::FIRST_COMMAND).collect();
+        let tenth = self.clips.len().div_ceil(10);
+        self.clips.extend(others.sample(&mut random, tenth).cloned());
+        if task.has(Classes::SILENCE) {
+            let noise =
+                Noise::read(&self.noise).with_context(|| format!("no silence can be made from {BACKGROUND}"))?;
+            self.clips.extend((0..tenth).map(|number| {
+                let audio = Audio::Made(noise.piece(SECOND, 1.0, &mut random));
+                Clip { name: format!("{SILENCE}/{number}"), class: Classes::SILENCE, audio }
+            }));
         }
+        Ok(())
     }
 }
 
@@ -137,6 +144,8 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Official => "the official Speech Commands v0.02 test set",
+            Self::OfficialList => "the official Speech Commands v0.02 testing list",
+            Self::Listed => "clips from the dataset's list, not the whole official one",
             Self::Rebuilt => "a test set rebuilt from the dataset's list, not the official one",
             Self::Custom => "a custom test set, not the official one",
         })

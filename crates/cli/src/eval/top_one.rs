@@ -8,12 +8,12 @@ use sayso_kws::{Classes, SILENCE, UNKNOWN};
 use serde_json::json;
 
 use super::chart::{Chart, sweep};
+use super::listener::ListenerChoice;
 use super::predictions;
 use super::report::{Output, Report, cells};
 use super::scored_clips::ScoredClips;
-use super::test_set::{Clip, Origin, Selection, TestSet};
+use super::test_set::{Clip, Selection, TestSet};
 use crate::output::percent;
-use crate::recognizer::{ModelChoice, Threshold};
 
 #[derive(Args)]
 pub struct TopOne {
@@ -29,38 +29,39 @@ pub struct TopOne {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    model: ModelChoice,
-    #[command(flatten)]
-    threshold: Threshold,
+    listener: ListenerChoice,
     #[command(flatten)]
     output: Output,
 }
 
 impl TopOne {
     pub fn run(self) -> Result<()> {
-        let model = self.model.load()?;
-        let (classes, threshold) = (model.classes(), self.threshold.of(&model));
-        let set = TestSet::balanced(&self.folder, classes, &self.selection)?;
+        let listener = self.predictions.is_none().then(|| self.listener.load()).transpose()?;
+        let task = listener.as_ref().map_or_else(|| self.listener.task.labels(), |model| Ok(model.task.clone()))?;
+        let (classes, set) = (task.classes(), TestSet::balanced(&self.folder, &task, &self.selection)?);
         if let Some(folder) = &self.save {
             save(&set.clips, classes, folder)?;
         }
-        let (system, guesses, curve) = if let Some(path) = &self.predictions {
-            let advice = "write it out with --save, and run the other system and this command on that folder";
-            ensure!(set.origin != Origin::Rebuilt, "a rebuilt test set has clips that are in no file; {advice}");
-            let name = path.display().to_string();
-            (name.clone(), predictions::read(path, &set.clips, classes).context(name)?, None)
-        } else {
-            let scored = ScoredClips::new(&model, &set.clips)?;
-            let curve = sweep(threshold, |threshold| {
-                (Some(scored.missed(threshold)), scored.set_off(..Classes::FIRST_COMMAND, threshold))
-            });
-            (self.model.name(), scored.guesses(), Some((scored, curve)))
+        let (system, guesses, scored) = match (&listener, &self.predictions) {
+            (Some(listener), _) if listener.slides_a_window() => {
+                (listener.name.clone(), listener.classify(&set.clips)?, None)
+            }
+            (Some(listener), _) => {
+                let scored = ScoredClips::new(listener, &set.clips)?;
+                (listener.name.clone(), scored.guesses(), Some((scored, listener.threshold)))
+            }
+            (None, path) => {
+                let path = path.as_ref().expect("no model is loaded only when there are predictions");
+                let name = path.display().to_string();
+                (name.clone(), predictions::read(path, &set, classes).context(name)?, None)
+            }
         };
 
         let confusion = Confusion::new(classes.labels(), set.clips.iter().map(|clip| clip.class).zip(guesses));
+        let confusion = confusion.trimmed(|class| task.has(class));
         let mut rows = vec![cells!["class", "clips", "top-one"]];
         let mut accuracies = BTreeMap::new();
-        for (class, label) in classes.labels().iter().enumerate() {
+        for (class, label) in confusion.labels.iter().enumerate() {
             let Some(accuracy) = confusion.accuracy_of(class) else { continue };
             rows.push(cells![label, confusion.clips_of(class), percent(accuracy)]);
             accuracies.insert(label, accuracy);
@@ -77,7 +78,10 @@ impl TopOne {
         let subject = format!("{system} on {}, {}", self.folder.display(), set.origin);
         let mut report =
             Report { title: "Top-one accuracy", subject, tables: vec![rows], confusion: Some(confusion), chart: None };
-        if let Some((scored, curve)) = curve {
+        if let Some((scored, threshold)) = scored {
+            let curve = sweep(threshold, |threshold| {
+                (Some(scored.missed(threshold)), scored.set_off(..Classes::FIRST_COMMAND, threshold))
+            });
             let heard = 1.0 - scored.missed(threshold);
             let [silence, unknown] =
                 [Classes::SILENCE, Classes::UNKNOWN].map(|class| scored.set_off(class..=class, threshold));

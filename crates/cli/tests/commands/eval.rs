@@ -140,3 +140,100 @@ fn false_alarms_are_counted_by_the_hour_and_against_the_transcripts() {
     assert!((number("per_hour") * number("hours") - 2.0).abs() < 1e-6);
     assert!((number("never_said_per_hour") * number("hours") - 1.0).abs() < 1e-6);
 }
+
+#[test]
+fn times_in_seconds_or_with_points_between_thousands_are_refused_unless_they_give_their_unit() {
+    let sandbox = Sandbox::new();
+    sandbox.hiss("audio.wav", 12).write("labels.txt", "yes, 417.562\nno, 7000.125\n");
+    let command = "eval stream audio.wav labels.txt --detections found.csv";
+    for rows in ["yes,1.360", "yes,1.36\nno,8.1", "yes;1,36", "yes,2\nno,8", "yes,950\nno,8.100"] {
+        sandbox.write("found.csv", rows).fails(command, "looks like seconds or thousands");
+    }
+    for rows in ["yes,1360\nno,8100", "yes,1.360 s\nno,8100ms", "yes;1,360s\nno;8,1 s"] {
+        assert_eq!(sandbox.write("found.csv", rows).json(command)["commands"]["correct"], 1.0, "{rows}");
+    }
+    sandbox.write("labels.txt", "yes, 0.42\nno, 7").fails(command, "labels.txt: line 1: \"0.42\" would be 0.42 ms");
+}
+
+#[test]
+fn the_35_words_are_measured_on_the_plain_list_and_labels_name_any_other_classes() {
+    let sandbox = Sandbox::new();
+    sandbox.say("data/left/a.wav", "left").say("data/cat/a.wav", "window").say("data/cat/training.wav", "yes");
+    sandbox.write("data/testing_list.txt", "left/a.wav\ncat/a.wav").write("guesses", "left/a.wav,left\ncat/a.wav,dog");
+    let figures = sandbox.json("eval top-one data --task 35 --predictions guesses");
+    assert_eq!(json!([figures["test_set"], figures["classes"]]), json!(["listed", {"left": 1.0, "cat": 0.0}]));
+    assert_eq!(figures["confusion"]["labels"].as_array().unwrap().len(), 35);
+    sandbox.fails("eval top-one data --task 35", "the shipped model lacks these words of the task: zero, one,");
+
+    sandbox.write("labels.txt", "\u{feff}0 Unknown\r\n\r\n1 left\r\n");
+    assert_eq!(
+        sandbox.json("eval top-one data --labels labels.txt")["classes"],
+        json!({"left": 1.0, "_unknown_": 1.0})
+    );
+    sandbox.fails("classify data --labels labels.txt", "has its own labels");
+}
+
+#[test]
+fn another_systems_window_scores_go_through_the_papers_detector_however_they_were_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.hiss("audio.wav", 6).write("labels.txt", "yes, 1000\nno, 4000");
+    let file = |header: &str, row: &dyn Fn(u32, f32) -> String| {
+        let rows = (1000..6000).step_by(100).map(|ms| row(ms, if (1700..2400).contains(&ms) { 0.9 } else { 0.05 }));
+        format!("{header}{}", rows.collect::<Vec<_>>().join("\n"))
+    };
+    let command = "eval stream audio.wav labels.txt --scores scores";
+    let plain = file("time_ms,no,yes,_silence_\n", &|ms, yes| format!("{ms},0.05,{yes},{}", 0.95 - yes));
+    for scores in [
+        plain.clone(),
+        format!("Our system\n{}", plain.replace(',', ";").replace('.', ",")),
+        file(",yes,no,silence,ms\n", &|ms, yes| format!("7,{},-3,{},{ms}", yes.ln(), (0.95 - yes).ln())),
+        file("", &|ms, yes| json!({"time_ms": ms, "scores": {"yes": yes, "no": 0, "silence": 1.0 - yes}}).to_string()),
+    ] {
+        let counts = json!({"labels": 2, "matched": 1, "correct": 1, "wrong": 0, "false_positives": 0});
+        assert_eq!(sandbox.write("scores", &scores).json(command)["commands"]["counts"], counts, "{scores}");
+    }
+    assert_eq!(sandbox.json(&format!("{command} --window-starts"))["commands"]["correct"], 0.0);
+    for (scores, cause) in [
+        ("1000,0.1,0.9", "there is no header"),
+        ("ms,yes,no\n1000,0,1\n2000,0,1", "at least every 250 ms"),
+        ("ms,yes,no\n1000,0,1\n1000,0,1", "two rows have the time 1000 ms"),
+        ("ms,yes,no\n1000,0,nan", "line 2: \"nan\" is not a score"),
+        ("ms,yes,no\n1000,0", "line 2 has 2 cells for 3 columns"),
+    ] {
+        sandbox.write("scores", scores).fails(command, cause);
+    }
+}
+
+#[test]
+fn another_systems_false_alarms_are_matched_to_their_files() {
+    let sandbox = Sandbox::new();
+    sandbox.say("talk/x/a.wav", "left").hiss("talk/y/a.wav", 8);
+    let command = "eval false-alarms talk --detections found";
+    let found = sandbox.run("spot talk --json").stdout;
+    assert_eq!(
+        sandbox.write("found", found).json(command)["per_hour"],
+        sandbox.json("eval false-alarms talk")["per_hour"]
+    );
+    let alarms = &sandbox.write("found", "C:\\audio\\y\\a.flac,go,7000\nx/a,_unknown_,900").json(command)["alarms"];
+    assert_eq!(alarms, &json!([{"file": "talk/y/a.wav", "word": "go", "time_ms": 7000, "was_said": null}]));
+    assert_eq!(sandbox.write("found", "file,word,time_ms\n").json(command)["false_alarms"], 0);
+    for (rows, cause) in
+        [("a.wav,go,900", "any of several"), ("z/a.wav,go,900", "is not among"), ("x/a.wav,go,7000", "after the end")]
+    {
+        sandbox.write("found", rows).fails(command, cause);
+    }
+}
+
+#[test]
+fn systems_are_compared_on_the_same_audio_with_intervals() {
+    let sandbox = test_set();
+    sandbox.write("guesses", PREDICTIONS.replace(",no", ",yes")).write("words.txt", "yes, 0");
+    let command = "eval compare shipped guesses --clips set --speech set/left --stream set/yes/a.wav words.txt";
+    let figures = sandbox.json(&format!("{command} --report report.html"));
+    let counts = |key: &str| json!([0, 1].map(|system| &figures["systems"][system][key]["count"]));
+    assert_eq!(
+        json!(["top_one", "top_one_gain", "stream_correct", "false_alarms_per_hour"].map(counts)),
+        json!([[4, 5], [null, 1], [1, null], [2, null]])
+    );
+    assert!(sandbox.read("report.html").contains("80.00% (37.55% to 96.38%)"));
+}

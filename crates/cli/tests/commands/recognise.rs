@@ -65,3 +65,15 @@ fn status_makes_no_folder_and_serve_names_a_campaigns_mistake() {
         .fails("serve --campaign campaign.toml", "campaign.toml: line 2");
     assert!(!sandbox.path("sayso-data").exists());
 }
+
+#[test]
+fn every_class_is_scored_alike_on_both_engines() {
+    let sandbox = Sandbox::new();
+    sandbox.say("a.wav", "left");
+    let [ours, oracle] = ["", " --tract"].map(|engine| sandbox.json(&format!("classify a.wav --scores{engine}")));
+    let scores = ours["scores"].as_object().unwrap();
+    assert!(scores.contains_key("_silence_") && scores["left"] == ours["score"]);
+    for (label, score) in scores {
+        assert!((score.as_f64().unwrap() - oracle["scores"][label].as_f64().unwrap()).abs() < 1e-3, "{label}");
+    }
+}

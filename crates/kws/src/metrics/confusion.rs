@@ -17,6 +17,16 @@ impl Confusion {
         Self { labels: labels.to_vec(), counts }
     }
 
+    /// Without the classes that were neither said nor guessed, but for those that `is_kept`.
+    pub fn trimmed(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let is_used = |class: usize| self.clips_of(class) > 0 || self.counts.iter().any(|row| row[class] > 0);
+        let kept: Vec<_> = (0..self.labels.len()).filter(|&class| is_kept(class) || is_used(class)).collect();
+        Self {
+            labels: kept.iter().map(|&class| self.labels[class].clone()).collect(),
+            counts: kept.iter().map(|&truth| kept.iter().map(|&guess| self.counts[truth][guess]).collect()).collect(),
+        }
+    }
+
     pub fn clips_of(&self, class: usize) -> usize {
         self.counts[class].iter().sum()
     }

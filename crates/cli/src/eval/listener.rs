@@ -1,0 +1,132 @@
+//! A model with its detector, answering in the classes of a task.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum};
+use indicatif::ParallelProgressIterator;
+use rayon::prelude::*;
+use sayso_kws::metrics::Event;
+use sayso_kws::{Classes, Detection, Detector, Guess, Labels, PaperDetector, Pool, STEP};
+
+use super::task::{TaskChoice, in_task};
+use super::test_set::Clip;
+use crate::output::progress;
+use crate::recognizer::Threshold;
+use crate::system::{Audio, System};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum DetectorKind {
+    /// The one that `sayso spot` and the page use with a Sayso model
+    Sayso,
+    /// The paper's: a 500 ms average over 0.7, then 1.5 s of silence
+    Paper,
+}
+
+#[derive(Args, Clone)]
+pub struct ListenerChoice {
+    #[command(flatten)]
+    pub task: TaskChoice,
+    /// What turns scores into words [default: sayso; for a classifier, paper]
+    #[arg(long)]
+    detector: Option<DetectorKind>,
+    #[command(flatten)]
+    pub threshold: Threshold,
+}
+
+impl ListenerChoice {
+    pub fn load(&self) -> Result<Listener> {
+        self.load_for(self.task.given()?)
+    }
+
+    /// Without a task, it answers in the model's own classes.
+    pub fn load_for(&self, task: Option<Labels>) -> Result<Listener> {
+        let (system, name) = (self.task.system.load_whatever_the_labels()?, self.task.system.name());
+        let task = task.unwrap_or_else(|| system.labels());
+        let in_task = in_task(&name, system.classes(), task.classes())?;
+        let (kind, threshold) = match (&system, self.detector) {
+            (System::Window(_), Some(DetectorKind::Sayso)) => bail!("{name} is a classifier: use --detector paper"),
+            (System::Streaming(model), None | Some(DetectorKind::Sayso)) => (DetectorKind::Sayso, model.threshold()),
+            _ => (DetectorKind::Paper, PaperDetector::THRESHOLD),
+        };
+        Ok(Listener { name, task, threshold: self.threshold.or(threshold), system, in_task, kind })
+    }
+}
+
+pub struct Listener {
+    pub name: String,
+    pub task: Labels,
+    pub threshold: f32,
+    system: System,
+    /// The task's class for each of the model's.
+    in_task: Vec<usize>,
+    kind: DetectorKind,
+}
+
+/// What the model made of some audio, which can be put through the detector at any threshold.
+pub struct Hearing {
+    pub length: Duration,
+    steps: Vec<f32>,
+}
+
+impl Listener {
+    pub fn describe(&self) -> String {
+        let detector = if self.kind == DetectorKind::Paper { " with the paper's detector" } else { "" };
+        format!("{}{detector} at threshold {}", self.name, self.threshold)
+    }
+
+    /// Then hearing a clip costs 25 times as much as classifying it.
+    pub fn slides_a_window(&self) -> bool {
+        matches!(self.system, System::Window(_))
+    }
+
+    /// `heard` is told how far it has come.
+    pub fn hear(&self, audio: &Audio, heard: impl Fn(Duration)) -> Result<Hearing> {
+        let mut steps = Vec::new();
+        let length = self.system.score(audio, |scores| {
+            steps.extend_from_slice(scores);
+            heard(STEP * (steps.len() / self.in_task.len()) as u32);
+        })?;
+        Ok(Hearing { length, steps })
+    }
+
+    pub fn hear_files(&self, files: &[PathBuf]) -> Result<Vec<Hearing>> {
+        let hear = |file: &PathBuf| self.hear(&Audio::File(file.clone()), |_| ());
+        files.par_iter().progress_with(progress(files.len(), "files")).map(hear).collect()
+    }
+
+    /// The best guess for each clip.
+    pub fn classify(&self, clips: &[Clip]) -> Result<Vec<usize>> {
+        let guess = |clip: &Clip| Ok(self.in_task[Guess::best(self.system.classify(&clip.audio)?).class]);
+        clips.par_iter().progress_with(progress(clips.len(), "clips")).map(guess).collect()
+    }
+
+    /// As [`Self::classify`] would guess, for a Sayso model that has heard the clip already.
+    pub fn pooled_guess(&self, hearing: &Hearing) -> usize {
+        self.in_task[Pool::of(self.system.classes(), &hearing.steps).top_one().class]
+    }
+
+    /// Unknown words too, if the detector reports them.
+    pub fn detect(&self, Hearing { steps, .. }: &Hearing, threshold: f32) -> Vec<Detection> {
+        let (classes, mut paper) = (self.system.classes(), PaperDetector::new(threshold));
+        let mut detections = match (&self.system, self.kind) {
+            (System::Streaming(_), DetectorKind::Sayso) => Detector::new(classes, threshold).push(steps),
+            (System::Streaming(_), DetectorKind::Paper) => paper.over_steps(classes, steps),
+            (System::Window(_), _) => {
+                let windows = (1..).zip(steps.chunks(classes.labels().len()));
+                windows.filter_map(|(step, scores)| paper.push(STEP * step, scores)).collect()
+            }
+        };
+        detections.iter_mut().for_each(|found| found.class = self.in_task[found.class]);
+        detections
+    }
+
+    pub fn events(&self, hearing: &Hearing, threshold: f32) -> Vec<Event> {
+        self.detect(hearing, threshold).iter().map(|found| event(self.task.classes(), found)).collect()
+    }
+}
+
+pub fn event(classes: &Classes, found: &Detection) -> Event {
+    Event { word: classes.labels()[found.class].clone(), time: found.time }
+}
