@@ -10,6 +10,7 @@ mod export;
 mod files;
 mod import;
 mod init;
+mod keywords;
 mod lan;
 mod links;
 mod output;

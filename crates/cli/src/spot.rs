@@ -10,6 +10,7 @@ use sayso_kws::window::{self, Classifier};
 use sayso_kws::{Detection, Model, Spotter};
 use serde_json::json;
 
+use crate::keywords::KeywordChoice;
 use crate::output::rounded;
 use crate::recognizer::{Threshold, print_for_each, spot_file, stream};
 use crate::system::{System, SystemChoice};
@@ -20,6 +21,8 @@ pub struct Spot {
     /// Audio files, or folders to search in depth
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    keywords: KeywordChoice,
     /// Also listen for these taught words: a file from `sayso teach` or the page
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
@@ -35,18 +38,20 @@ pub struct Spot {
 impl Spot {
     pub fn run(self) -> Result<()> {
         match self.system.load()? {
-            System::Window(classifier) if self.words.is_none() => self.slide(&classifier),
-            system => self.listen(&system.for_teaching()?),
+            System::Window(classifier) if self.words.is_none() && !self.keywords.is_given() => self.slide(&classifier),
+            system => self.listen(system.for_other_words()?),
         }
     }
 
     fn listen(&self, model: &Model) -> Result<()> {
         let lessons = self.words.as_ref().map(|path| teach::read(path, Some(model.id()))).transpose()?;
         let vocabulary = Arc::new(Vocabulary::new(model, &lessons.unwrap_or_default())?);
+        let keywords = self.keywords.load(model, &vocabulary)?;
         print_for_each(&self.paths, |path| {
             let mut spotter = Spotter::new(model)?;
             spotter.detector.threshold = self.threshold.of(model);
             spotter.teach(vocabulary.clone());
+            spotter.listen_for(keywords.clone());
             let (detections, length) = spot_file(&mut spotter, path)?;
             Ok(detections.iter().map(|found| self.line(path, length, spotter.word(found.class), found)).collect())
         })

@@ -122,19 +122,24 @@ impl System {
         }
     }
 
-    /// Hands over a row of scores for each step as they come, and gives the audio's length.
-    pub fn score(&self, audio: &Audio, mut take: impl FnMut(&[f32])) -> Result<Duration> {
+    /// Hands over each step's row of scores as they come, with its phonemes if it has any, and gives the audio's length.
+    pub fn score(&self, audio: &Audio, mut take: impl FnMut(&[f32], &[f32])) -> Result<Duration> {
         let length;
         match self {
             Self::Streaming(model) => {
                 let mut scorer = Scorer::new(model)?;
-                length = audio.stream(|piece| scorer.push(piece, SampleRate::SPEECH).map(&mut take))?;
-                take(scorer.finish()?);
+                length = audio.stream(|piece| {
+                    scorer.push(piece, SampleRate::SPEECH)?;
+                    take(scorer.fresh_scores(), scorer.fresh_phonemes());
+                    Ok(())
+                })?;
+                scorer.finish()?;
+                take(scorer.fresh_scores(), scorer.fresh_phonemes());
             }
             Self::Window(classifier) => {
                 let mut scorer = window::Scorer::new(classifier);
-                length = audio.stream(|piece| scorer.push(piece, SampleRate::SPEECH).map(&mut take))?;
-                take(scorer.finish()?);
+                length = audio.stream(|piece| scorer.push(piece, SampleRate::SPEECH).map(|rows| take(rows, &[])))?;
+                take(scorer.finish()?, &[]);
             }
         }
         Ok(length)
@@ -144,7 +149,7 @@ impl System {
     pub fn classify(&self, clip: &Audio) -> Result<Vec<f32>> {
         let Self::Window(classifier) = self else {
             let mut pool = Pool::of(self.classes(), &[]);
-            self.score(clip, |steps| pool.push(steps))?;
+            self.score(clip, |steps, _| pool.push(steps))?;
             return Ok(pool.scores());
         };
         match clip {
@@ -160,8 +165,10 @@ impl System {
         }
     }
 
-    pub fn for_teaching(self) -> Result<Model> {
-        let Self::Streaming(model) = self else { bail!("only a Sayso model can be taught words, not a classifier") };
+    pub fn for_other_words(&self) -> Result<&Model> {
+        let Self::Streaming(model) = self else {
+            bail!("only a Sayso model hears typed and taught words, not a classifier")
+        };
         Ok(model)
     }
 }

@@ -6,7 +6,7 @@ use crate::{Classes, Guess};
 pub const STEP: Duration = Duration::from_millis(40);
 
 /// No one says two words within this time, so a second peak is the same word again.
-const SHORTEST_GAP: Duration = Duration::from_millis(400);
+pub(crate) const SHORTEST_GAP: Duration = Duration::from_millis(400);
 /// The last word's score has to fall this low before anything fires again.
 const RELEASE: f32 = 0.15;
 

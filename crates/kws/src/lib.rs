@@ -24,6 +24,8 @@ mod scorer;
 mod spotter;
 #[cfg(feature = "model")]
 pub mod taught;
+#[cfg(feature = "model")]
+pub mod typed;
 #[cfg(feature = "tract")]
 pub mod window;
 

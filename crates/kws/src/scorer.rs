@@ -54,7 +54,8 @@ impl Scorer {
         &self.outputs.phonemes
     }
 
-    pub(crate) fn fresh_scores(&self) -> &[f32] {
+    /// The rows that the last call gave.
+    pub fn fresh_scores(&self) -> &[f32] {
         &self.outputs.scores
     }
 

@@ -4,12 +4,14 @@ use std::time::Duration;
 use sayso_audio::SampleRate;
 
 use crate::taught::{Matcher, Vocabulary};
+use crate::typed::{KeywordDetector, Keywords};
 use crate::{Classes, Detection, Detector, Model, ModelError, Scorer};
 
 /// A built-in word that fires this soon after a taught one is the same sound.
 const SAME_WORD: Duration = Duration::from_millis(400);
 
-/// Turns a stream of samples into the words that were said: the model's commands, and any that were taught.
+/// Turns a stream of samples into the words that were said: the model's commands and any that were taught, or a list
+/// of keywords.
 pub struct Spotter {
     pub scorer: Scorer,
     pub detector: Detector,
@@ -17,6 +19,7 @@ pub struct Spotter {
     default_threshold: f32,
     matcher: Matcher,
     last_taught: Option<Duration>,
+    keywords: Option<KeywordDetector>,
 }
 
 impl Spotter {
@@ -28,6 +31,7 @@ impl Spotter {
             default_threshold: model.threshold(),
             matcher: Matcher::new(Arc::default(), model.threshold()),
             last_taught: None,
+            keywords: None,
         })
     }
 
@@ -36,17 +40,22 @@ impl Spotter {
         self.matcher = Matcher::new(vocabulary, self.default_threshold);
     }
 
+    /// From now on it reports these alone, in classes that follow the taught words'. `None` brings all known words back.
+    pub fn listen_for(&mut self, keywords: Option<Arc<Keywords>>) {
+        self.keywords = keywords.map(KeywordDetector::new);
+    }
+
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.matcher.vocabulary
     }
 
     pub fn word(&self, class: usize) -> &str {
-        let mut words = self.classes.labels().iter().map(String::as_str).chain(self.vocabulary().words());
-        words.nth(class).unwrap_or_default()
+        let keywords = self.keywords.iter().flat_map(|detector| detector.keywords.words()).map(|(word, _)| word);
+        known_words(&self.classes, self.vocabulary()).chain(keywords).nth(class).unwrap_or_default()
     }
 
     pub fn is_taught(&self, class: usize) -> bool {
-        class >= self.classes.labels().len()
+        class.checked_sub(self.classes.labels().len()).is_some_and(|place| place < self.vocabulary().words().count())
     }
 
     pub fn push(&mut self, samples: &[f32], rate: SampleRate) -> Result<Vec<Detection>, ModelError> {
@@ -61,6 +70,7 @@ impl Spotter {
         self.detector.reset();
         self.matcher.reset();
         self.last_taught = None;
+        self.keywords.iter_mut().for_each(KeywordDetector::reset);
         Ok(detections)
     }
 
@@ -68,15 +78,28 @@ impl Spotter {
     fn detect(&mut self) -> Vec<Detection> {
         let (mut detections, classes) = (Vec::new(), self.classes.labels().len());
         let sounds = self.scorer.fresh_embeddings().iter().zip(self.scorer.fresh_levels());
+        let (rows, first_keyword) = (self.scorer.fresh_phonemes(), classes + self.vocabulary().words().count());
+        let mut phonemes = rows.chunks((rows.len() / sounds.len().max(1)).max(1));
         for (scores, (embedding, &level)) in self.scorer.fresh_scores().chunks(classes).zip(sounds) {
             let (built_in, time) = (self.detector.step(scores), self.detector.now());
-            if let Some(taught) = self.matcher.step(embedding, level, self.detector.threshold) {
-                detections.push(Detection { class: classes + taught.class, time, score: taught.score });
-                self.last_taught = Some(time);
-            }
+            let taught = self.matcher.step(embedding, level, self.detector.threshold);
+            let taught = taught.map(|taught| Detection { class: classes + taught.class, time, score: taught.score });
+            self.last_taught = taught.map(|_| time).or(self.last_taught);
             let is_claimed = self.matcher.has_a_match() || self.last_taught.is_some_and(|last| time - last < SAME_WORD);
-            detections.extend(built_in.filter(|_| !is_claimed));
+            let known = taught.or(built_in.filter(|_| !is_claimed));
+            let Some(keywords) = &mut self.keywords else {
+                detections.extend(known);
+                continue;
+            };
+            let mut words = known_words(&self.classes, &self.matcher.vocabulary);
+            let known = known.and_then(|found| Some((words.nth(found.class)?, found.score)));
+            let keyword = keywords.step(phonemes.next(), known, time, self.detector.threshold);
+            detections.extend(keyword.map(|found| Detection { class: first_keyword + found.class, ..found }));
         }
         detections
     }
+}
+
+fn known_words<'a>(classes: &'a Classes, taught: &'a Vocabulary) -> impl Iterator<Item = &'a str> {
+    classes.labels().iter().map(String::as_str).chain(taught.words())
 }

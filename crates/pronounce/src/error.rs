@@ -13,7 +13,9 @@ pub enum Error {
     #[error("it has more than {MAX_PHONEMES} sounds; use a word or a short phrase")]
     TooManyPhonemes,
     /// The text has a letter of another script, or a sign with no one name.
-    #[error("\"{0}\" cannot be read as English; write it as it sounds in the letters a to z, or give the pronunciation")]
+    #[error(
+        "\"{0}\" cannot be read as English; write it as it sounds in the letters a to z, or give the pronunciation"
+    )]
     Unreadable(char),
     /// The pronunciation has a symbol that is not an English phoneme.
     #[error("\"{0}\" is not an English phoneme; write ARPAbet with spaces, as N EH K S T, or IPA, as /nɛkst/")]

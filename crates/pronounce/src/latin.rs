@@ -52,6 +52,7 @@ pub fn to_ascii(text: &str) -> Result<String, Error> {
 }
 
 fn unaccented(character: char) -> Option<char> {
-    let in_block = |&(first, letters): &(usize, &str)| letters.as_bytes().get((character as usize).checked_sub(first)?).copied();
+    let in_block =
+        |&(first, letters): &(usize, &str)| letters.as_bytes().get((character as usize).checked_sub(first)?).copied();
     UNACCENTED.iter().find_map(in_block).filter(u8::is_ascii_alphabetic).map(char::from)
 }

@@ -43,7 +43,8 @@ impl Network {
 
     /// The likeliest way to say a word in lower case, and then its close runners-up.
     pub fn say(&self, word: &str) -> Vec<Vec<Phoneme>> {
-        let letters: Vec<usize> = word.bytes().filter_map(|byte| LETTERS.iter().position(|&each| each == byte)).collect();
+        let letters: Vec<usize> =
+            word.bytes().filter_map(|byte| LETTERS.iter().position(|&each| each == byte)).collect();
         // A path holds the sounds of the word's last letters, in the word's order.
         let mut paths = Likeliest::<Vec<usize>, BEAM>::only(Vec::new());
         for at in (0..letters.len()).rev() {

@@ -30,7 +30,11 @@ pub fn take(text: &mut &str) -> Readings {
     while text.strip_prefix('.').is_some_and(is_next) {
         let fraction = take_fraction(text);
         let ends = [fraction.replace("zero", "oh"), fraction];
-        readings = readings.iter().flat_map(|start| ends.iter().rev().map(move |end| format!("{start} point {end}"))).take(4).collect();
+        readings = readings
+            .iter()
+            .flat_map(|start| ends.iter().rev().map(move |end| format!("{start} point {end}")))
+            .take(4)
+            .collect();
     }
 
     let suffix = text.find(|c: char| !c.is_ascii_alphabetic() && c != '\'').unwrap_or(text.len());
@@ -127,6 +131,7 @@ fn ordinal(cardinal: &str) -> String {
         ("one", "first"), ("two", "second"), ("three", "third"), ("ve", "fth"), ("eight", "eighth"), ("nine", "ninth"),
         ("y", "ieth"),
     ];
-    let irregular = ENDINGS.iter().find_map(|(ending, instead)| Some([cardinal.strip_suffix(ending)?, instead].concat()));
+    let irregular =
+        ENDINGS.iter().find_map(|(ending, instead)| Some([cardinal.strip_suffix(ending)?, instead].concat()));
     irregular.unwrap_or_else(|| format!("{cardinal}th"))
 }

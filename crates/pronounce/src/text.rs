@@ -21,7 +21,11 @@ pub fn read(text: &str) -> Result<Vec<Readings>, Error> {
         }
         while let Some(start) = rest.find(|c: char| c.is_ascii_alphanumeric()) {
             rest = &rest[start..];
-            parts.push(if numbers::is_next(rest) { numbers::take(&mut rest) } else { vec![take_word(&mut rest).into()] });
+            parts.push(if numbers::is_next(rest) {
+                numbers::take(&mut rest)
+            } else {
+                vec![take_word(&mut rest).into()]
+            });
         }
     }
     Ok(parts)

@@ -1,6 +1,7 @@
 //! A model with its detector, answering in the classes of a task.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -8,6 +9,8 @@ use clap::{Args, ValueEnum};
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 use sayso_kws::metrics::Event;
+use sayso_kws::taught::Vocabulary;
+use sayso_kws::typed::Keywords;
 use sayso_kws::{Classes, Detection, Detector, Guess, Labels, PaperDetector, Pool, STEP};
 
 use super::task::{TaskChoice, in_task};
@@ -29,7 +32,7 @@ pub struct ListenerChoice {
     #[command(flatten)]
     pub task: TaskChoice,
     /// What turns scores into words [default: sayso; for a classifier, paper]
-    #[arg(long)]
+    #[arg(long, conflicts_with = "keywords")]
     detector: Option<DetectorKind>,
     #[command(flatten)]
     pub threshold: Threshold,
@@ -44,13 +47,18 @@ impl ListenerChoice {
     pub fn load_for(&self, task: Option<Labels>) -> Result<Listener> {
         let (system, name) = (self.task.system.load_whatever_the_labels()?, self.task.system.name());
         let task = task.unwrap_or_else(|| system.labels());
-        let in_task = in_task(&name, system.classes(), task.classes())?;
+        let answers = match self.task.keywords.is_given() {
+            true => self.task.keywords.load(system.for_other_words()?, &Vocabulary::default())?.map(Answers::Keywords),
+            false => None,
+        };
+        let in_classes = || in_task(&name, system.classes(), task.classes()).map(Answers::Classes);
+        let answers = answers.map_or_else(in_classes, Ok)?;
         let (kind, threshold) = match (&system, self.detector) {
             (System::Window(_), Some(DetectorKind::Sayso)) => bail!("{name} is a classifier: use --detector paper"),
             (System::Streaming(model), None | Some(DetectorKind::Sayso)) => (DetectorKind::Sayso, model.threshold()),
             _ => (DetectorKind::Paper, PaperDetector::THRESHOLD),
         };
-        Ok(Listener { name, task, threshold: self.threshold.or(threshold), system, in_task, kind })
+        Ok(Listener { name, task, threshold: self.threshold.or(threshold), system, answers, kind })
     }
 }
 
@@ -59,15 +67,23 @@ pub struct Listener {
     pub task: Labels,
     pub threshold: f32,
     system: System,
-    /// The task's class for each of the model's.
-    in_task: Vec<usize>,
+    answers: Answers,
     kind: DetectorKind,
+}
+
+enum Answers {
+    /// The task's class for each of the model's.
+    Classes(Vec<usize>),
+    /// They are the task's commands, in order.
+    Keywords(Arc<Keywords>),
 }
 
 /// What the model made of some audio, which can be put through the detector at any threshold.
 pub struct Hearing {
     pub length: Duration,
     steps: Vec<f32>,
+    /// Kept only for keywords.
+    phonemes: Vec<f32>,
 }
 
 impl Listener {
@@ -83,12 +99,15 @@ impl Listener {
 
     /// `heard` is told how far it has come.
     pub fn hear(&self, audio: &Audio, heard: impl Fn(Duration)) -> Result<Hearing> {
-        let mut steps = Vec::new();
-        let length = self.system.score(audio, |scores| {
+        let (mut steps, mut phonemes) = (Vec::new(), Vec::new());
+        let length = self.system.score(audio, |scores, sounds| {
             steps.extend_from_slice(scores);
-            heard(STEP * (steps.len() / self.in_task.len()) as u32);
+            if matches!(self.answers, Answers::Keywords(_)) {
+                phonemes.extend_from_slice(sounds);
+            }
+            heard(STEP * (steps.len() / self.system.classes().labels().len()) as u32);
         })?;
-        Ok(Hearing { length, steps })
+        Ok(Hearing { length, steps, phonemes })
     }
 
     pub fn hear_files(&self, files: &[PathBuf]) -> Result<Vec<Hearing>> {
@@ -98,17 +117,34 @@ impl Listener {
 
     /// The best guess for each clip.
     pub fn classify(&self, clips: &[Clip]) -> Result<Vec<usize>> {
-        let guess = |clip: &Clip| Ok(self.in_task[Guess::best(self.system.classify(&clip.audio)?).class]);
+        let guess = |clip: &Clip| match &self.answers {
+            Answers::Classes(in_task) => Ok(in_task[Guess::best(self.system.classify(&clip.audio)?).class]),
+            Answers::Keywords(_) => Ok(self.pooled_guess(&self.hear(&clip.audio, |_| ())?)),
+        };
         clips.par_iter().progress_with(progress(clips.len(), "clips")).map(guess).collect()
     }
 
     /// As [`Self::classify`] would guess, for a Sayso model that has heard the clip already.
     pub fn pooled_guess(&self, hearing: &Hearing) -> usize {
-        self.in_task[Pool::of(self.system.classes(), &hearing.steps).top_one().class]
+        let pooled = Pool::of(self.system.classes(), &hearing.steps).top_one().class;
+        match &self.answers {
+            Answers::Classes(in_task) => in_task[pooled],
+            // Keywords have no score until they are detected.
+            Answers::Keywords(_) => {
+                self.detect(hearing, self.threshold).first().map_or(pooled.min(Classes::UNKNOWN), |found| found.class)
+            }
+        }
     }
 
     /// Unknown words too, if the detector reports them.
-    pub fn detect(&self, Hearing { steps, .. }: &Hearing, threshold: f32) -> Vec<Detection> {
+    pub fn detect(&self, Hearing { steps, phonemes, .. }: &Hearing, threshold: f32) -> Vec<Detection> {
+        let in_task = match &self.answers {
+            Answers::Classes(in_task) => in_task,
+            Answers::Keywords(keywords) => {
+                let in_task = |found: Detection| Detection { class: Classes::FIRST_COMMAND + found.class, ..found };
+                return keywords.detect(steps, phonemes, threshold).into_iter().map(in_task).collect();
+            }
+        };
         let (classes, mut paper) = (self.system.classes(), PaperDetector::new(threshold));
         let mut detections = match (&self.system, self.kind) {
             (System::Streaming(_), DetectorKind::Sayso) => Detector::new(classes, threshold).push(steps),
@@ -118,7 +154,7 @@ impl Listener {
                 windows.filter_map(|(step, scores)| paper.push(STEP * step, scores)).collect()
             }
         };
-        detections.iter_mut().for_each(|found| found.class = self.in_task[found.class]);
+        detections.iter_mut().for_each(|found| found.class = in_task[found.class]);
         detections
     }
 

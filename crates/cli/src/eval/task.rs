@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 use sayso_kws::{Classes, Labels, SILENCE, UNKNOWN};
 
 use super::test_set::class_named;
+use crate::keywords::KeywordChoice;
 use crate::system::SystemChoice;
 
 const COMMANDS: &str = "yes no up down left right on off stop go";
@@ -24,8 +25,10 @@ enum Task {
 #[derive(Args, Clone)]
 pub struct TaskChoice {
     /// The classes to measure [default: those of --labels, or of the model]
-    #[arg(long)]
+    #[arg(long, conflicts_with = "keywords")]
     task: Option<Task>,
+    #[command(flatten)]
+    pub keywords: KeywordChoice,
     #[command(flatten)]
     pub system: SystemChoice,
 }
@@ -36,6 +39,11 @@ impl TaskChoice {
         let names = match self.task {
             Some(Task::Commands) => format!("{SILENCE} {UNKNOWN} {COMMANDS}"),
             Some(Task::AllWords) => format!("{COMMANDS} {OTHER_WORDS}"),
+            None if self.keywords.is_given() => {
+                let asked = self.keywords.asked()?;
+                let words = asked.iter().map(|keyword| keyword.word.as_str());
+                return Ok(Some(Labels::new([SILENCE, UNKNOWN].into_iter().chain(words))?));
+            }
             None => return self.system.labels(),
         };
         Ok(Some(Labels::new(names.split(' '))?))

@@ -62,7 +62,7 @@ struct Counts {
 
 impl Teach {
     pub fn run(self) -> Result<()> {
-        let model = self.system.load()?.for_teaching()?;
+        let model = self.system.load()?.for_other_words()?.clone();
         let speakers = self.speakers()?;
         let speech = files::find(&self.speech)?;
         let measure = |place: usize| {

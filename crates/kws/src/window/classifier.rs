@@ -41,7 +41,7 @@ impl Classifier {
             let (&[input], &[output, ..]) = (&graph.inputs[..], &graph.outputs[..]) else {
                 return Err(ModelError::Graph(format!("a classifier has one input, not {}", graph.inputs.len())));
             };
-            let length = |axis: TDim| axis.to_usize().ok();
+            let length = |axis: TDim| axis.to_i64().map(|length| length as usize).ok();
             let axes = graph.outlet_fact(input)?.shape.dims().map(|axis| axis.concretize().and_then(length));
             let layout = features.layout(&axes.collect::<Vec<_>>()).map_err(ModelError::Features)?;
             let ends_in_sigmoid = graph.node(output.node).op.name() == "Sigmoid";

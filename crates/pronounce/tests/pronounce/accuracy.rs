@@ -13,7 +13,8 @@ fn most_words_that_the_file_knows_nothing_of_are_said_as_the_dictionary_has_them
         let (word, variants) = line.split_once('\t').unwrap();
         let variants: Vec<Pronunciation> = variants.split('\t').map(|variant| variant.parse().unwrap()).collect();
         let said = PRONOUNCER.pronounce(word).unwrap();
-        let distances = variants.iter().map(|each| (distance(each.phonemes(), said[0].phonemes()), each.phonemes().len()));
+        let distances =
+            variants.iter().map(|each| (distance(each.phonemes(), said[0].phonemes()), each.phonemes().len()));
         let (least, length) = distances.min().unwrap();
         words += 1;
         first += usize::from(least == 0);
@@ -24,7 +25,9 @@ fn most_words_that_the_file_knows_nothing_of_are_said_as_the_dictionary_has_them
     }
     let percent = |count: usize, of: usize| 100.0 * count as f64 / of as f64;
     let (first, any, wrong) = (percent(first, words), percent(any, words), percent(errors, phonemes));
-    println!("{words} words, {offered} pronunciations: first right {first:.1}%, one right {any:.1}%, phonemes wrong {wrong:.1}%");
+    println!(
+        "{words} words, {offered} pronunciations: first right {first:.1}%, one right {any:.1}%, phonemes wrong {wrong:.1}%"
+    );
     assert!(first > 65.0 && any > 74.0 && wrong < 8.5);
 }
 

@@ -16,7 +16,8 @@ fn phonemes_are_indexed_in_alphabetical_order_and_fifteen_are_vowels() {
 
 #[test]
 fn arpabet_is_read_as_people_type_it() {
-    for typed in ["N EH K S T", " n  eh1\tk s t\n", "N-EH1-K-S-T", "[N, EH, K, S, T]", "/n eh k s t/", "N EH1 K S T ."] {
+    for typed in ["N EH K S T", " n  eh1\tk s t\n", "N-EH1-K-S-T", "[N, EH, K, S, T]", "/n eh k s t/", "N EH1 K S T ."]
+    {
         assert_eq!(parsed(typed).unwrap(), "N EH K S T", "{typed}");
     }
 }
