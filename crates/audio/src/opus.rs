@@ -3,7 +3,7 @@
 use ogg::{PacketWriteEndInfo, PacketWriter};
 use opus_rs::{Application, OpusEncoder};
 
-use crate::{SampleRate, Sound};
+use crate::{SampleRate, Sound, level};
 
 /// The bit rate of stored clips.
 pub const CLIP_BITS_PER_SECOND: i32 = 64_000;
@@ -18,6 +18,9 @@ const STREAM_SERIAL: u32 = 1;
 /// The file decodes to exactly the length of `sound`.
 pub fn encode(sound: &Sound, bits_per_second: i32) -> Vec<u8> {
     let mut samples = sound.resampled(SampleRate::OPUS).samples;
+    // The encoder would filter an offset out, and so turn it into a thump at the start.
+    let offset = level::offset(&samples);
+    samples.iter_mut().for_each(|sample| *sample -= offset);
     let end = PRE_SKIP + samples.len();
     samples.resize(end.next_multiple_of(FRAME), 0.0);
 

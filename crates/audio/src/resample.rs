@@ -4,12 +4,10 @@ use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler as _};
 
 use crate::SampleRate;
+use crate::pcm::LOUDEST;
 
 /// Shorter blocks would lower the filter's cut-off into the recognizer's top band.
 const BLOCK: Duration = Duration::from_millis(20);
-
-/// Far above full scale, yet low enough that no sum of squares overflows.
-const LOUDEST: f32 = 16.0;
 
 /// Changes the rate of a stream that arrives in pieces of any size. The output lines up with the
 /// input, and is always finite: NaN and infinity become silence.

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::{Sound, level, loudest};
+use crate::loudest::furthest_from;
+use crate::{Sound, level};
 
 pub(crate) const FRAME: Duration = Duration::from_millis(10);
 /// Longer than the silence inside a word, such as before the "t" of "left".
@@ -52,7 +53,7 @@ impl Levels {
 
     /// Grows outwards from the loudest stretch, so that a click elsewhere is not taken for the word.
     pub fn word(&self) -> Range<usize> {
-        let core = loudest(&self.0, LONGEST_GAP);
+        let core = self.core();
         let edge = edge(level::peak(&self.0[core.clone()]), self.room_around_a_word());
         let reach = |outwards: &mut dyn Iterator<Item = &f32>| {
             let mut reach = 0;
@@ -70,7 +71,7 @@ impl Levels {
 
     /// Every word, however long the pauses between them.
     pub fn phrase(&self) -> Range<usize> {
-        let core = loudest(&self.0, LONGEST_GAP);
+        let core = self.core();
         let peak = level::peak(&self.0[core.clone()]);
         let edge = edge(peak, self.room_around_a_phrase());
         let loud: Vec<usize> = (0..self.0.len()).filter(|&frame| self.0[frame] > edge).collect();
@@ -79,6 +80,10 @@ impl Levels {
         };
         let words = loud.chunk_by(|a, b| b - a <= LONGEST_GAP).filter(is_word);
         words.map(|frames| frames[0]..frames[frames.len() - 1] + 1).reduce(|a, b| a.start..b.end).unwrap_or(core)
+    }
+
+    fn core(&self) -> Range<usize> {
+        furthest_from(0.0, &self.0, LONGEST_GAP)
     }
 
     fn quietest(&self, one_in: usize) -> f32 {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sayso_audio::{Resampler, SampleRate, Sound, Tape, level, loudest};
+use sayso_audio::{Resampler, SampleRate, Sound, Tape, level, loudest, pcm};
 
 fn tone(hertz: f32, rate: u32, samples: usize) -> Sound {
     let samples = (0..samples).map(|n| 0.5 * (TAU * (hertz as f64 * n as f64 / rate as f64).fract() as f32).sin());
@@ -42,6 +42,16 @@ fn a_tape_cuts_by_sample_count_and_pads_what_it_lacks() {
     assert_eq!(tape.cut(Duration::from_micros(1500), Duration::from_millis(1)).samples, [0.0, 0.0, 5.0, 6.0]);
 }
 
+#[test]
+fn the_16_bit_scale_is_refused_but_not_a_spike_or_what_is_no_number() {
+    let mut samples = tone(440.0, 16_000, 128).samples;
+    assert!(pcm::check_scale(&samples.iter().map(|x| x * 100.0).collect::<Vec<_>>()).is_err());
+    samples[0] = 1e9;
+    samples[1..40].fill(f32::NAN);
+    samples[40..80].fill(f32::INFINITY);
+    assert!(pcm::check_scale(&samples).is_ok());
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -63,7 +73,23 @@ proptest! {
     #[test]
     fn no_window_is_louder_than_the_loudest(samples in prop::collection::vec(-100i8..100, 1..60), length in 1usize..70) {
         let samples: Vec<f32> = samples.into_iter().map(f32::from).collect();
-        let best = samples.windows(length.min(samples.len())).map(level::mean).fold(0.0, f32::max);
-        prop_assert_eq!(level::mean(&samples[loudest(&samples, length)]), best);
+        let offset = level::offset(&samples);
+        let sum = |window: &[f32]| window.iter().map(|x| (x - offset).abs()).sum::<f32>();
+        let best = samples.windows(length.min(samples.len())).map(sum).fold(0.0, f32::max);
+        prop_assert!(sum(&samples[loudest(&samples, length)]) > best - 0.01);
+    }
+
+    #[test]
+    fn an_offset_is_not_sound(offset in -0.5f32..0.5, start in 0usize..40_000) {
+        let mut samples = vec![offset; 48_000];
+        prop_assert!(level::mean(&samples) < 0.001);
+        let word = start..start + 8_000;
+        let quiet = tone(440.0, 16_000, word.len()).samples;
+        samples[word.clone()].iter_mut().zip(quiet).for_each(|(sample, tone)| *sample += tone / 10.0);
+
+        let second = loudest(&samples, 16_000);
+        prop_assert!(second.start <= word.start + 1 && word.end <= second.end + 1);
+        prop_assert!((level::mean(&samples[second]) - 0.05 / std::f32::consts::PI).abs() < 0.001);
+        prop_assert!(level::peak(&level::outline(&samples, 40)) < 0.051);
     }
 }
