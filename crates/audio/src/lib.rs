@@ -22,7 +22,7 @@ mod tape;
 #[cfg(feature = "dataset")]
 pub mod wav;
 
-pub use error::Error;
+pub use error::{Damage, Error};
 pub use fft::real_fft;
 pub use loudest::loudest;
 pub use rate::SampleRate;

@@ -15,18 +15,21 @@ const WORD_RANGE: f32 = 0.05;
 pub(crate) const ABOVE_ROOM: f32 = 4.0;
 /// A key or a button clicks for fewer frames than this.
 const SHORTEST_WORD: usize = 8;
+/// A phrase's first or last word may be this far (-22 dB) below its loudest.
+const SOFTEST_WORD: f32 = 0.08;
 /// A breath stays further than this (-16 dB) below the loudest word.
-const SOFTEST_WORD: f32 = 0.15;
+const LOUDEST_BREATH: f32 = 0.15;
 
 /// From the start of the first word to the end of the last.
 pub fn length(sound: &Sound) -> Duration {
     FRAME * Levels::of(sound).phrase().len() as u32
 }
 
-/// The samples from the first word to the last; `None` if nothing stands out from the room.
+/// The samples from the first word to the last, without breaths; `None` if nothing stands out from the room.
 pub fn span(sound: &Sound) -> Option<Range<usize>> {
     let (levels, frame) = (Levels::of(sound), sound.rate.samples_in(FRAME));
-    let frames = Some(levels.phrase()).filter(|_| levels.peak() > levels.room_around_a_phrase() * ABOVE_ROOM)?;
+    let frames = Some(levels.words_above(LOUDEST_BREATH));
+    let frames = frames.filter(|_| levels.peak() > levels.room_around_a_phrase() * ABOVE_ROOM)?;
     Some(frames.start * frame..sound.samples.len().min(frames.end * frame))
 }
 
@@ -71,12 +74,16 @@ impl Levels {
 
     /// Every word, however long the pauses between them.
     pub fn phrase(&self) -> Range<usize> {
+        self.words_above(SOFTEST_WORD)
+    }
+
+    fn words_above(&self, share_of_the_peak: f32) -> Range<usize> {
         let core = self.core();
         let peak = level::peak(&self.0[core.clone()]);
         let edge = edge(peak, self.room_around_a_phrase());
         let loud: Vec<usize> = (0..self.0.len()).filter(|&frame| self.0[frame] > edge).collect();
         let is_word = |frames: &&[usize]| {
-            frames.len() >= SHORTEST_WORD && frames.iter().any(|&frame| self.0[frame] > peak * SOFTEST_WORD)
+            frames.len() >= SHORTEST_WORD && frames.iter().any(|&frame| self.0[frame] > peak * share_of_the_peak)
         };
         let words = loud.chunk_by(|a, b| b - a <= LONGEST_GAP).filter(is_word);
         words.map(|frames| frames[0]..frames[frames.len() - 1] + 1).reduce(|a, b| a.start..b.end).unwrap_or(core)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sayso_audio::{Resampler, SampleRate, Sound, Tape, level, loudest, pcm};
+use sayso_audio::{Resampler, SampleRate, Sound, Tape, level, loudest, pcm, speech};
 
 fn tone(hertz: f32, rate: u32, samples: usize) -> Sound {
     let samples = (0..samples).map(|n| 0.5 * (TAU * (hertz as f64 * n as f64 / rate as f64).fract() as f32).sin());
@@ -50,6 +50,14 @@ fn the_16_bit_scale_is_refused_but_not_a_spike_or_what_is_no_number() {
     samples[1..40].fill(f32::NAN);
     samples[40..80].fill(f32::INFINITY);
     assert!(pcm::check_scale(&samples).is_ok());
+}
+
+#[test]
+fn a_soft_last_word_counts_towards_the_length_of_speech() {
+    let word = tone(440.0, 16_000, 4_800).samples;
+    let soft = word.iter().map(|x| x / 10.0).collect();
+    let samples = [vec![0.0; 4_800], word, vec![0.0; 4_800], soft, vec![0.0; 4_800]].concat();
+    assert_eq!(speech::length(&Sound { rate: SampleRate::SPEECH, samples }), Duration::from_millis(900));
 }
 
 proptest! {

@@ -7,10 +7,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use sayso_audio::{Reader, SampleRate, wav};
+use sayso_audio::{Damage, Reader, SampleRate, Source, wav};
 use walkdir::WalkDir;
 
-const AUDIO_EXTENSIONS: [&str; 9] = ["aac", "flac", "m4a", "mp3", "oga", "ogg", "opus", "wav", "webm"];
+/// Also of formats that Sayso cannot read, so that it says so.
+const AUDIO_EXTENSIONS: [&str; 21] = [
+    "3ga", "3gp", "aac", "aif", "aifc", "aiff", "amr", "awb", "caf", "flac", "m4a", "mka", "mp2", "mp3", "mp4", "oga",
+    "ogg", "opus", "wav", "webm", "wma",
+];
 const LARGEST_TEXT: usize = 256 << 20;
 
 pub fn has_audio_extension(path: &Path) -> bool {
@@ -49,7 +53,12 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Erro
 
 /// Strays such as a README are not. A file that is named as audio is, even if it is damaged, so that it is reported.
 pub fn is_audio(file: &Path) -> bool {
-    has_audio_extension(file) || open(file).is_ok()
+    has_audio_extension(file) || File::open(file).is_ok_and(holds_audio)
+}
+
+/// In a format that Sayso reads, or at least can name.
+pub fn holds_audio(content: impl Source + 'static) -> bool {
+    matches!(Reader::open(content, SampleRate::SPEECH), Ok(_) | Err(sayso_audio::Error::Unsupported(_)))
 }
 
 /// At the recognizer's rate.
@@ -58,8 +67,17 @@ pub fn open(path: &Path) -> Result<Reader> {
 }
 
 pub fn read(path: &Path) -> Result<Vec<f32>> {
-    let read = || anyhow::Ok(open(path)?.read_all(Duration::MAX)?.samples);
-    read().with_context(|| path.display().to_string())
+    let read = || anyhow::Ok(open(path)?.read_past_damage(Duration::MAX)?);
+    let (sound, damage) = read().with_context(|| path.display().to_string())?;
+    warn_of(damage, path);
+    Ok(sound.samples)
+}
+
+/// For a job that goes on with what is left of the file.
+pub fn warn_of(damage: Option<Damage>, path: &Path) {
+    if let Some(damage) = damage {
+        eprintln!("warning: {}: {damage}; what is lost counts as silence", path.display());
+    }
 }
 
 /// As the paper's dataset has its WAV files, from pieces that are made as it goes.

@@ -103,6 +103,7 @@ pub fn stream(path: &Path, mut take: impl FnMut(&[f32]) -> Result<(), ModelError
         take(&block)?;
         heard += block.len() as u64;
         ensure!(heard > 0, "the file holds no audio");
+        files::warn_of(reader.damage(), path);
         Ok(SampleRate::SPEECH.duration_of(heard))
     };
     stream().with_context(|| path.display().to_string())

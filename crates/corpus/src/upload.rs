@@ -73,7 +73,7 @@ impl Upload {
     ) -> Result<Self, Error> {
         let (shortest, longest) = lengths.into_inner();
         let extension = reader.extension();
-        let sound = as_pcm(reader, longest)?;
+        let sound = as_pcm(reader.read_all(longest)?);
         if sound.duration() < shortest {
             return Err(Error::TooShort(shortest.as_secs_f32()));
         }
@@ -113,18 +113,18 @@ fn cut(samples: &[f32], length: Duration) -> Vec<u8> {
     wav::encode(&clip)
 }
 
+/// Of a file that is stored, and so is used even if it has a hole.
 pub(crate) async fn samples_of(upload: Vec<u8>) -> Result<Vec<f32>, Error> {
-    on_a_core(|| Ok(as_pcm(open(&upload.into())?, Duration::MAX)?.samples)).await
+    on_a_core(|| Ok(as_pcm(open(&upload.into())?.read_past_damage(Duration::MAX)?.0).samples)).await
 }
 
 fn open(bytes: &Arc<[u8]>) -> Result<Reader, Error> {
     Ok(Reader::open(Cursor::new(bytes.clone()), SampleRate::SPEECH)?)
 }
 
-fn as_pcm(reader: Reader, longest: Duration) -> Result<Sound, Error> {
-    let mut sound = reader.read_all(longest)?;
+fn as_pcm(mut sound: Sound) -> Sound {
     sound.samples.iter_mut().for_each(|sample| *sample = pcm::rounded(*sample));
-    Ok(sound)
+    sound
 }
 
 async fn on_a_core<T: Send + 'static>(work: impl FnOnce() -> Result<T, Error> + Send + 'static) -> Result<T, Error> {

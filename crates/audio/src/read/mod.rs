@@ -1,115 +1,105 @@
 //! The one reader of audio files. It tells formats by content, and streams in constant memory.
 
+mod container;
 mod decoder;
-mod wav;
+mod downmix;
+mod timeline;
+mod unsupported;
 
-use std::io::ErrorKind;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
-use symphonia::core::errors::Error as SymphoniaError;
-use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::well_known::{
-    FORMAT_ID_FLAC, FORMAT_ID_ISOMP4, FORMAT_ID_MKV, FORMAT_ID_MP3, FORMAT_ID_OGG, FORMAT_ID_WAVE,
-};
-use symphonia::core::formats::{FormatReader, TrackType};
 pub use symphonia::core::io::MediaSource as Source;
-use symphonia::core::io::MediaSourceStream;
 
-use crate::{Error, Resampler, SampleRate, Sound};
+use crate::{Damage, Error, Resampler, SampleRate, Sound};
+use container::{Container, Event, Run};
 use decoder::Decoder;
+use timeline::Timeline;
+
+static SILENCE: [f32; 4096] = [0.0; _];
 
 /// Gives a file's audio as mono, at the rate that it was opened with.
+///
+/// ```
+/// use std::fs::File;
+/// use std::time::Duration;
+/// use sayso_audio::{Reader, SampleRate};
+///
+/// let file = File::open("../../fixtures/left.wav")?;
+/// let sound = Reader::open(file, SampleRate::OPUS)?.read_all(Duration::from_secs(10))?;
+/// assert_eq!(sound.rate.hz(), 48_000);
+/// # Ok::<(), sayso_audio::Error>(())
+/// ```
 pub struct Reader {
-    container: Box<dyn FormatReader>,
-    track: u32,
+    container: Container,
     decoder: Decoder,
+    timeline: Timeline,
     rate: SampleRate,
-    /// Made at the first packet: some containers state a rate that their codec does not keep to.
-    resampler: Option<Resampler>,
-    ended: bool,
+    /// Replaced when the decoder's rate changes: some containers state a rate that their codec does not keep to.
+    resampler: Resampler,
+    /// What waits for the resampler: this many samples of silence, and then `decoded`.
+    gap: usize,
     decoded: Vec<f32>,
     chunk: Vec<f32>,
+    /// How much audio came before what waits.
+    elapsed: Duration,
+    damage: Option<Damage>,
+    stops_at_damage: bool,
+    has_ended: bool,
 }
 
 impl Reader {
     /// `source` is a `File` or a `Cursor`.
     pub fn open(source: impl Source + 'static, rate: SampleRate) -> Result<Self, Error> {
-        contained(|| Self::probe(source, rate))
-    }
-
-    fn probe(source: impl Source + 'static, rate: SampleRate) -> Result<Self, Error> {
-        let stream = MediaSourceStream::new(wav::mend_lengths(source)?, Default::default());
-        let container = symphonia::default::get_probe()
-            .probe(&Hint::new(), stream, Default::default(), Default::default())
-            .map_err(|error| match error {
-                SymphoniaError::Unsupported(what) if what.contains("probe") => Error::NotAudio,
-                error if is_end(&error) => Error::NotAudio,
-                error => error.into(),
-            })?;
-        let track = container.default_track(TrackType::Audio).ok_or(Error::NotAudio)?;
-        let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or(Error::NotAudio)?;
-        Ok(Self {
-            track: track.id,
-            decoder: Decoder::new(codec, rate)?,
-            container,
-            rate,
-            resampler: None,
-            ended: false,
-            decoded: Vec::new(),
-            chunk: Vec::new(),
+        contained(|| {
+            let (container, track) = Container::open(Box::new(source))?;
+            let decoder = Decoder::new(&track.codec, rate)?;
+            Ok(Self {
+                container,
+                timeline: Timeline::new(&track, decoder.delay()),
+                decoder,
+                rate,
+                resampler: Resampler::new(rate, rate),
+                gap: 0,
+                decoded: Vec::new(),
+                chunk: Vec::new(),
+                elapsed: Duration::ZERO,
+                damage: None,
+                stops_at_damage: false,
+                has_ended: false,
+            })
         })
     }
 
+    /// If so, no other codec will see any of the file.
     pub fn is_ogg_opus(&self) -> bool {
-        self.container.format_info().format == FORMAT_ID_OGG && matches!(self.decoder, Decoder::Opus { .. })
+        self.extension() == "ogg" && self.decoder.is_opus()
     }
 
     /// The one that suits the content, whatever the file is called.
     pub fn extension(&self) -> &'static str {
-        match self.container.format_info().format {
-            FORMAT_ID_FLAC => "flac",
-            FORMAT_ID_ISOMP4 => "m4a",
-            FORMAT_ID_MKV => "webm",
-            FORMAT_ID_MP3 => "mp3",
-            FORMAT_ID_OGG => "ogg",
-            FORMAT_ID_WAVE => "wav",
-            _ => "aac",
-        }
+        self.container.extension
     }
 
-    /// The next few milliseconds, or `None` after the last.
+    /// The next stretch, or `None` after the last. Silence stands in for what is lost, so ask for [`Self::damage`] at the end.
     pub fn next_chunk(&mut self) -> Result<Option<&[f32]>, Error> {
         contained(|| self.fill_chunk())?;
         Ok(Some(self.chunk.as_slice()).filter(|chunk| !chunk.is_empty()))
     }
 
-    fn fill_chunk(&mut self) -> Result<(), Error> {
-        self.chunk.clear();
-        while self.chunk.is_empty() && !self.ended {
-            match self.container.next_packet() {
-                Ok(Some(packet)) if packet.track_id == self.track => {
-                    let rate = self.decoder.decode(&packet, &mut self.decoded)?;
-                    if self.resampler.as_ref().is_some_and(|resampler| resampler.input_rate() != rate) {
-                        self.flush();
-                    }
-                    let resampler = self.resampler.get_or_insert_with(|| Resampler::new(rate, self.rate));
-                    resampler.push(&self.decoded, &mut self.chunk);
-                }
-                Ok(Some(_)) => {}
-                // Recorders that cannot seek back leave the length open, so their files just stop.
-                Err(error) if !is_end(&error) => return Err(error.into()),
-                Ok(None) | Err(_) => {
-                    self.ended = true;
-                    self.flush();
-                }
-            }
-        }
-        Ok(())
+    /// The first that has been met so far.
+    pub fn damage(&self) -> Option<Damage> {
+        self.damage
     }
 
-    /// All of the audio. Reading stops as soon as it is past `limit`.
+    /// All of the audio. Reading stops with an error at any damage, and as soon as it is past `limit`.
     pub fn read_all(mut self, limit: Duration) -> Result<Sound, Error> {
+        self.stops_at_damage = true;
+        Ok(self.read_past_damage(limit)?.0)
+    }
+
+    /// As [`Self::read_all`], but silence stands in for what is lost, so that the rest keeps its time.
+    pub fn read_past_damage(mut self, limit: Duration) -> Result<(Sound, Option<Damage>), Error> {
         let mut sound = Sound { rate: self.rate, samples: Vec::new() };
         while let Some(chunk) = self.next_chunk()? {
             sound.samples.extend_from_slice(chunk);
@@ -117,32 +107,87 @@ impl Reader {
                 return Err(Error::TooLong(limit));
             }
         }
-        Ok(sound)
+        Ok((sound, self.damage))
     }
 
-    fn flush(&mut self) {
-        if let Some(resampler) = self.resampler.take() {
-            resampler.finish(&mut self.chunk);
+    fn fill_chunk(&mut self) -> Result<(), Error> {
+        self.chunk.clear();
+        while self.chunk.is_empty() && !self.has_ended {
+            if self.gap > 0 {
+                let silence = &SILENCE[..self.gap.min(SILENCE.len())];
+                self.resampler.push(silence, &mut self.chunk);
+                self.gap -= silence.len();
+            } else if !self.decoded.is_empty() {
+                self.resampler.push(&self.decoded, &mut self.chunk);
+                self.decoded.clear();
+            } else {
+                self.take_event()?;
+            }
         }
+        Ok(())
+    }
+
+    fn take_event(&mut self) -> Result<(), Error> {
+        match self.container.next_event()? {
+            Some(Event::Audio(run)) => self.decode(&run)?,
+            Some(Event::Damage) => self.note_damage()?,
+            Some(Event::Track(track)) => {
+                self.decoder = Decoder::new(&track.codec, self.rate)?;
+                self.timeline = Timeline::new(&track, self.decoder.delay());
+            }
+            None => {
+                if self.timeline.is_short() {
+                    self.note_damage()?;
+                }
+                self.resample_from(self.rate);
+                self.has_ended = true;
+                if let Some(damage) = self.damage.filter(|_| self.elapsed.is_zero()) {
+                    return Err(damage.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn decode(&mut self, run: &Run) -> Result<(), Error> {
+        let mut is_whole = true;
+        for packet in &run.packets {
+            is_whole &= self.decoder.decode(packet, &mut self.decoded)?;
+        }
+        let mut length = Duration::ZERO;
+        if let Some(rate) = self.decoder.rate() {
+            if rate != self.resampler.input_rate() {
+                self.resample_from(rate);
+            }
+            self.gap = self.timeline.place(&mut self.decoded, rate, run, self.decoder.packet_length());
+            length = rate.duration_of((self.gap + self.decoded.len()) as u64);
+        }
+        if self.gap > 0 {
+            self.report_damage()?;
+        }
+        if !is_whole {
+            self.note_damage()?;
+        }
+        self.elapsed += length;
+        Ok(())
+    }
+
+    fn note_damage(&mut self) -> Result<(), Error> {
+        self.timeline.lose_place();
+        self.report_damage()
+    }
+
+    fn report_damage(&mut self) -> Result<(), Error> {
+        let damage = *self.damage.get_or_insert(Damage { at: self.elapsed });
+        if self.stops_at_damage { Err(damage.into()) } else { Ok(()) }
+    }
+
+    fn resample_from(&mut self, rate: SampleRate) {
+        std::mem::replace(&mut self.resampler, Resampler::new(rate, self.rate)).finish(&mut self.chunk);
     }
 }
 
 /// Symphonia asserts what some damaged files make false: in Vorbis's codebooks and floors, and when it skips ahead.
 fn contained<T>(reading: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     std::panic::catch_unwind(AssertUnwindSafe(reading)).unwrap_or(Err(Error::Undecodable))
-}
-
-fn is_end(error: &SymphoniaError) -> bool {
-    matches!(error, SymphoniaError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof)
-}
-
-impl From<SymphoniaError> for Error {
-    fn from(error: SymphoniaError) -> Self {
-        match error {
-            SymphoniaError::IoError(error) => Self::Io(error),
-            SymphoniaError::DecodeError(cause) | SymphoniaError::LimitError(cause) => Self::Damaged(cause),
-            SymphoniaError::Unsupported(what) => Self::Unsupported(what),
-            _ => Self::Unsupported("several streams joined in one file"),
-        }
-    }
 }

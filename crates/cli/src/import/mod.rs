@@ -12,6 +12,10 @@ use sources::{Opener, Sources};
 use crate::data::Data;
 use crate::output::{count, print, print_json, progress};
 
+const CODE_PAGE: &str = "its name is not UTF-8 but in a Windows code page, and as code page 437 it is none of the \
+    campaign's words; unpack the ZIP on the computer that made it, or make it with UTF-8 names";
+const MOST_STRAYS_NAMED: usize = 10;
+
 #[derive(Args)]
 pub struct Import {
     /// A folder of <word>/<clip> files, of the original app's files, or of the ZIPs that the page saves; or one ZIP
@@ -44,17 +48,24 @@ struct Counts {
 impl Import {
     #[tokio::main]
     pub async fn run(self) -> Result<()> {
-        let Sources { audio, manifests, mut unreadable } = Sources::find(&self.paths)?;
+        let Sources { audio, manifests, mut unreadable, strays, in_a_code_page } = Sources::find(&self.paths)?;
         let mut opener = Opener::default();
         let read = |source| opener.manifest(source).map_err(|error| unreadable.push(format!("{error:#}"))).ok();
         let manifests = manifests.iter().filter_map(read).collect();
         unreadable.iter().for_each(|cause| eprintln!("skipped {cause}"));
+        name_strays(&strays);
         ensure!(!audio.is_empty(), "{} holds no audio files", self.paths[0].display());
 
         let (corpus, setup) = self.data.adopt().await?;
         let (mut counts, bar) =
             (Counts { failed: unreadable.len(), ..Counts::default() }, progress(audio.len(), "files"));
         let report = |path: &str, outcome| {
+            let outcome = match outcome {
+                Outcome::UnlistedWord(word) if !word.is_ascii() && in_a_code_page.contains(path) => {
+                    Outcome::Bad(std::io::Error::other(CODE_PAGE).into())
+                }
+                outcome => outcome,
+            };
             if let Outcome::Bad(error) = &outcome {
                 bar.suspend(|| eprintln!("skipped {path}: {error}"));
             }
@@ -66,6 +77,14 @@ impl Import {
         bar.finish_and_clear();
         corpus.close().await;
         counts.report(self.json)
+    }
+}
+
+fn name_strays(paths: &[String]) {
+    let (named, others) = paths.split_at(paths.len().min(MOST_STRAYS_NAMED));
+    if !named.is_empty() {
+        let others = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        eprintln!("passed over, as not audio: {}{others}", named.join(", "));
     }
 }
 

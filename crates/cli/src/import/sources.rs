@@ -1,7 +1,8 @@
 //! Finds the files to import, in folders and in ZIP archives.
 
+use std::collections::HashSet;
 use std::fs;
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Cursor};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -17,7 +18,8 @@ const LARGEST_MANIFEST: usize = 1 << 20;
 /// A file, or an entry in one.
 pub struct Source {
     file: PathBuf,
-    entry: Option<String>,
+    /// Its place in the archive, and its name.
+    entry: Option<(usize, String)>,
 }
 
 #[derive(Default)]
@@ -26,6 +28,10 @@ pub struct Sources {
     pub manifests: Vec<Source>,
     /// Archives that cannot be opened, each with its cause.
     pub unreadable: Vec<String>,
+    /// The paths of what is not audio, such as a README.
+    pub strays: Vec<String>,
+    /// The paths whose bytes are not UTF-8.
+    pub in_a_code_page: HashSet<String>,
 }
 
 impl Sources {
@@ -52,23 +58,39 @@ impl Sources {
             if let Err(error) = self.add_archive(&file) {
                 self.unreadable.push(format!("{}: {error}", file.display()));
             }
-        } else if files::is_audio(&file) {
-            self.audio.push(Source { file, entry: None });
+        } else {
+            let (is_audio, is_unicode) = (files::is_audio(&file), file.to_str().is_some());
+            self.sort(Source { file, entry: None }, is_audio, is_unicode);
         }
     }
 
+    fn sort(&mut self, source: Source, is_audio: bool, is_unicode: bool) {
+        if !is_unicode {
+            self.in_a_code_page.insert(source.path());
+        }
+        if is_audio { self.audio.push(source) } else { self.strays.push(source.path()) }
+    }
+
     fn add_archive(&mut self, file: &Path) -> io::Result<()> {
-        let archive = open(file)?;
-        let mut names: Vec<_> = archive.file_names().collect::<Result<_, _>>()?;
-        names.sort_unstable();
-        for name in names {
-            let (path, source) = (Path::new(&*name), Source { file: file.into(), entry: Some(name.to_string()) });
-            if path.iter().any(|part| part != "." && files::is_hidden(part)) {
+        let mut archive = open(file)?;
+        let mut entries = Vec::new();
+        for (index, (name, bytes)) in archive.file_names().zip(archive.file_names_raw()).enumerate() {
+            entries.push((name?.into_owned(), index, str::from_utf8(bytes).is_ok()));
+        }
+        entries.sort_unstable();
+        for (name, index, is_unicode) in entries {
+            let (path, source) = (Path::new(&name), Source { file: file.into(), entry: Some((index, name.clone())) });
+            if name.ends_with(['/', '\\']) || path.iter().any(|part| part != "." && files::is_hidden(part)) {
                 continue;
             } else if path.ends_with(MANIFEST) {
                 self.manifests.push(source);
-            } else if files::has_audio_extension(path) {
-                self.audio.push(source);
+            } else {
+                let mut content = || read_up_to(archive.by_index(index)?, LARGEST_CLIP).map(Cursor::new);
+                self.sort(
+                    source,
+                    files::has_audio_extension(path) || content().is_ok_and(files::holds_audio),
+                    is_unicode,
+                );
             }
         }
         Ok(())
@@ -92,12 +114,12 @@ impl Opener {
     }
 
     fn read(&mut self, source: &Source, largest: usize) -> io::Result<Vec<u8>> {
-        let Some(entry) = &source.entry else { return read_up_to(fs::File::open(&source.file)?, largest) };
+        let Some((index, _)) = source.entry else { return read_up_to(fs::File::open(&source.file)?, largest) };
         let archive = match &mut self.0 {
             Some((file, archive)) if *file == source.file => archive,
             other => &mut other.insert((source.file.clone(), open(&source.file)?)).1,
         };
-        read_up_to(archive.by_name(entry)?, largest)
+        read_up_to(archive.by_index(index)?, largest)
     }
 }
 
@@ -106,7 +128,7 @@ impl Source {
         let path = self
             .entry
             .as_ref()
-            .map_or_else(|| self.file.display().to_string(), |entry| format!("{}/{entry}", self.file.display()));
+            .map_or_else(|| self.file.display().to_string(), |(_, entry)| format!("{}/{entry}", self.file.display()));
         path.replace('\\', "/")
     }
 }

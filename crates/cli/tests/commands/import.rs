@@ -141,3 +141,84 @@ fn an_import_can_be_put_right_by_naming_the_speaker_or_the_review_later() {
     assert_eq!([&status["speakers"], &status["clips"], &status["verdicts"]["accepted"]], [1, 2, 2]);
     assert_eq!(sandbox.json("check")["orphans"], json!([]));
 }
+
+fn zipped(entries: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn every_file_is_imported_or_named_in_a_folder_and_in_a_zip() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.say("yes.wav", "yes").write("in/yes/call.amr", "#!AMR\n").write("in/yes/notes.txt", "Ana, twice");
+    let names = ["call.amr", "notes.txt", "memo.aiff", "video.mp4", "voice.wma", "unnamed"];
+    for (name, options) in names[2..].iter().zip(["-af volume=0.5", "-c:a aac", "-c:a wmav2", "-f caf"]) {
+        encode(&sandbox, "yes.wav", options, &format!("in/yes/{name}"));
+    }
+    let names = names.map(|name| format!("in/yes/{name}"));
+    sandbox
+        .write("in.zip", zipped(&names.each_ref().map(|name| (&**name, std::fs::read(sandbox.path(name)).unwrap()))));
+    for (path, summary) in
+        [("in", "Imported 3 clips; 2 files skipped"), ("in.zip", "3 files there already; 2 files skipped")]
+    {
+        let printed = sandbox.succeeds(&format!("import {path}"));
+        let expected =
+            ["call.amr: Sayso cannot read AMR", "voice.wma: Sayso cannot read WMA", "yes/notes.txt", summary];
+        assert!(expected.iter().all(|line| printed.contains(line)), "{printed}");
+    }
+}
+
+#[test]
+fn a_zip_with_names_in_a_windows_code_page_is_read_or_the_encoding_is_named() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.write("words.csv", "año\nда\n").succeeds("init words --words words.csv --language es");
+    let audio = std::fs::read(sandbox.say("yes.wav", "yes").path("yes.wav")).unwrap();
+    let mut archive = zipped(&[("aNo/1.wav", audio.clone()), ("DA/1.wav", audio)]);
+    // As Windows writes the two words in Spain and in Russia.
+    for (ascii, encoded) in [(b"aNo/1".as_slice(), b"a\xa4o/1".as_slice()), (b"DA/1", b"\xa4\xa0/1")] {
+        while let Some(start) = archive.windows(ascii.len()).position(|bytes| bytes == ascii) {
+            archive[start..start + ascii.len()].copy_from_slice(encoded);
+        }
+    }
+    let printed = sandbox.write("in.zip", archive).succeeds("import in.zip --campaign words/campaign.toml");
+    assert!(
+        printed.contains("not UTF-8 but in a Windows code page") && printed.contains("Imported 1 clip; 1 file skipped"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_file_with_a_hole_is_not_imported_and_is_spotted_with_a_warning() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.say("left.wav", "left");
+    encode(
+        &sandbox,
+        "left.wav",
+        "-af adelay=2000,apad=pad_dur=1 -c:a libopus -vbr off -page_duration 200000",
+        "whole.ogg",
+    );
+    let mut file = std::fs::read(sandbox.path("whole.ogg")).unwrap();
+    file.drain(4000..8000);
+    sandbox.write("in/left/hole.ogg", file).fails("import in", "hole.ogg: the audio is damaged at 0.");
+
+    let [whole, damaged] = ["whole.ogg", "in/left/hole.ogg"].map(|file| sandbox.json(&format!("spot {file}")));
+    assert_eq!((&damaged["word"], &damaged["time_ms"]), (&json!("left"), &whole["time_ms"]));
+    assert!(sandbox.succeeds("spot in").contains("warning: in/left/hole.ogg: the audio is damaged at 0."));
+}
+
+#[test]
+fn an_offset_is_not_sound_and_does_not_move_the_cut() {
+    let sandbox = Sandbox::with_corpus();
+    sandbox.write("in/yes/silent.wav", sayso_audio::wav::encode(&[0.005; 24_000])).hum("hum.wav", 1, 0.05, 400);
+    encode(&sandbox, "hum.wav", "-af adelay=1500,dcshift=-0.1", "in/no/quiet.wav");
+    sandbox.succeeds("import in --reviewed");
+    assert_eq!(sandbox.json("status")["verdicts"]["too_quiet"], 1);
+    sandbox.succeeds("export out");
+    let [clip] = sandbox.clips_in("out").try_into().unwrap();
+    let peaks = sandbox.samples(&format!("out/{clip}")).into_iter().filter(|&sample| sample > -3_200).count();
+    assert!(clip.starts_with("no/") && peaks > 3_000, "{clip}: {peaks}");
+}
