@@ -25,6 +25,12 @@ def encoded(recordings: Iterable[Path]) -> list[bytes]:
         return list(pool.map(encode, recordings))
 
 
+def noise(seconds: float, *options: str) -> bytes:
+    """`options` are ffmpeg's."""
+    source = f"-f lavfi -i anoisesrc=duration={seconds}:amplitude=0.2:seed=1 -c:a libopus -compression_level 0".split()
+    return subprocess.check_output(["ffmpeg", "-v", "error", *source, *options, "-f", "ogg", "-"])
+
+
 def distinct(clips: list[bytes]) -> Iterator[bytes]:
     """Each with another gain in its header, so that it has other bytes and decodes to other samples."""
     for gain in _GAINS:

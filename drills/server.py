@@ -42,6 +42,11 @@ class Server:
     def json(self, *arguments: str | Path) -> Any:
         return json.loads(self.run(*arguments, "--json"))
 
+    def organiser(self) -> dict[str, str]:
+        """The headers of a request that the organiser makes."""
+        token = self.json("token")["link"].rsplit("/", 1)[1]
+        return {"authorization": f"Bearer {token}", "content-type": "application/json"}
+
     def peak_megabytes(self) -> float:
         """Linux only."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()

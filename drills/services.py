@@ -56,7 +56,6 @@ class Services:
             "AWS_ACCESS_KEY_ID": "test",
             "AWS_SECRET_ACCESS_KEY": "test",
             "AWS_ENDPOINT": f"http://127.0.0.1:{s3_port}",
-            "AWS_ALLOW_HTTP": "true",
             "SAYSO_TEST_POSTGRES": self._database,
             "SAYSO_TEST_BUCKET": "s3://sayso",
         }

@@ -29,7 +29,8 @@ def id_of(clip: bytes) -> uuid.UUID:
 
 
 class Volunteer:
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, word: str = "yes") -> None:
+        self._word = word
         consent = {"consent_version": json.loads(request(port, "GET /api/campaign")[2])["consent_version"]}
         _, cookie, session = request(
             port, "POST /api/consent", json.dumps(consent).encode(), {"content-type": "application/json"}
@@ -40,11 +41,15 @@ class Volunteer:
         self.retries = 0
 
     def offer(self, port: int, clip: bytes) -> int:
-        route = f"PUT /api/clips/{id_of(clip)}?word=yes"
+        route = f"PUT /api/clips/{id_of(clip)}?word={self._word}"
         status = request(port, route, clip, self.headers)[0]
         if status in (200, 201) and clip not in self.acknowledged:
             self.acknowledged.append(clip)
         return status
+
+    def withdraw(self, port: int) -> int:
+        receipt = json.dumps({"receipt": self.receipt}).encode()
+        return request(port, "POST /api/withdraw", receipt, {"content-type": "application/json"})[0]
 
     def send(self, ports: list[int], clip: bytes) -> None:
         """To each replica in turn, until one acknowledges it."""

@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from drills import clips as made
@@ -21,3 +23,13 @@ def services():
         pytest.skip(f"{servers.MISSING} not found")
     with servers.running() as started:
         yield started
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", disk], capture_output=True).returncode:
+        pytest.skip("a small disk can only be mounted by root, on Linux")
+    yield disk
+    subprocess.run(["umount", disk], check=True)

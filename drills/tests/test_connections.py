@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection, HTTPSConnection
 
 from drills.binary import SAYSO
+from drills.clips import distinct, noise
 from drills.server import Server
 from drills.volunteer import Volunteer, request
 
@@ -47,28 +48,46 @@ def test_slow_and_oversized_requests_are_ended_and_hold_no_one_up(tmp_path, clip
         assert 0 < received.count(b"HTTP/1.1 200") < 20
 
 
-def test_large_uploads_share_a_cap_on_memory_and_leave_room_for_clips(tmp_path, clips):
+def test_stalled_uploads_hold_only_their_own_share_of_the_memory(tmp_path, clips):
     with Server(tmp_path) as server, ExitStack() as connections:
+
+        def volunteer_at(address):
+            volunteer = Volunteer(server.port)
+            volunteer.headers["x-forwarded-for"] = address
+            return volunteer
+
+        def stall_until_refused(volunteers):
+            large = [connections.enter_context(begin_upload(server.port, one, 1 << 20, 10**6)) for one in volunteers]
+            answered, _, _ = select.select(large, [], [], 20)
+            answer = answered[0].recv(2000)
+            assert answer.startswith(b"HTTP/1.1 503") and b"retry-after: 5" in answer
+
+        long_takes = distinct([noise(seconds=19)])
+        stall_until_refused([volunteer_at("192.0.2.1")] * 50)
+        assert volunteer_at("192.0.2.1").offer(server.port, next(long_takes)) == 201
+        stall_until_refused([volunteer_at("192.0.2.1") for _ in range(50)])
+        assert volunteer_at("192.0.2.2").offer(server.port, next(long_takes)) == 201
+        stall_until_refused([volunteer_at(f"198.51.100.{number}") for number in range(60)])
+        assert Volunteer(server.port).offer(server.port, next(clips)) == 201
+
+
+def test_a_take_is_no_larger_than_its_sound(tmp_path):
+    with Server(tmp_path) as server:
         volunteer = Volunteer(server.port)
-        large = [connections.enter_context(begin_upload(server.port, volunteer, 1 << 20, 10**6)) for _ in range(60)]
-        answered, _, _ = select.select(large, [], [], 20)
-        assert answered[0].recv(12) == b"HTTP/1.1 503"
-        assert volunteer.offer(server.port, next(clips)) == 201
+        assert volunteer.offer(server.port, noise(0.24, "-metadata", "comment=" + "x" * 100_000)) == 413
+        assert volunteer.offer(server.port, noise(5, "-ac", "2", "-b:a", "510k", "-vbr", "off")) == 201
 
 
-def test_connections_past_the_limit_are_closed_until_one_ends(tmp_path):
+def test_past_the_limit_a_new_connection_takes_the_place_of_the_longest_silent(tmp_path):
+    def ask(connection, address="/healthz"):
+        connection.request("GET", address)
+        return connection.getresponse().read()
+
     with Server(tmp_path, {"SAYSO_CONNECTIONS": "3"}) as server:
-        held = [HTTPConnection("127.0.0.1", server.port) for _ in range(3)]
-        for connection in held:
-            connection.request("GET", "/healthz")
-            assert connection.getresponse().read() == b"alive\n"
-        assert request(server.port, "GET /healthz")[0] == 0
-        held[0].request("GET", "/metrics")
-        assert b"sayso_refused_connections_total 1" in held[0].getresponse().read()
-        held[0].close()
-        deadline = time.monotonic() + 10
-        while request(server.port, "GET /healthz")[0] != 200:
-            assert time.monotonic() < deadline
+        first, second, third, fourth = (HTTPConnection("127.0.0.1", server.port, timeout=10) for _ in range(4))
+        assert [ask(connection) for connection in (first, second, third, first, fourth)] == [b"alive\n"] * 5
+        assert second.sock.recv(1) == b""
+        assert b"sayso_refused_connections_total 1" in ask(first, "/metrics")
 
 
 def test_a_session_ends_at_its_limit_of_clips(tmp_path, clips):

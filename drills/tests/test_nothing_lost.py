@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import threading
@@ -12,6 +13,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from drills.relay import Relay
 from drills.server import Server
 from drills.volunteer import Volunteer, id_of, request
 
@@ -90,16 +92,6 @@ def test_a_backup_under_load_is_whole_and_has_all_that_was_acknowledged_before_i
     assert before <= {file.read_bytes() for file in (tmp_path / "backup/clips").glob("*/*")}
 
 
-@pytest.fixture
-def small_disk(tmp_path):
-    disk = tmp_path / "disk"
-    disk.mkdir()
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=3m", "tmpfs", disk], capture_output=True).returncode:
-        pytest.skip("a small disk can only be mounted by root, on Linux")
-    yield disk
-    subprocess.run(["umount", disk], check=True)
-
-
 def test_a_full_disk_refuses_uploads_until_there_is_room(small_disk, tmp_path, clips):
     with Server(small_disk / "data") as server:
         volunteer = Volunteer(server.port)
@@ -107,11 +99,71 @@ def test_a_full_disk_refuses_uploads_until_there_is_room(small_disk, tmp_path, c
             clip for _, clip in zip(range(200), clips, strict=False) if volunteer.offer(server.port, clip) != 201
         ]
         assert volunteer.acknowledged and refused and volunteer.offer(server.port, refused[-1]) == 503
+        assert request(server.port, "GET /readyz")[0] == 503
         subprocess.run(["mount", "-o", "remount,size=64m", small_disk], check=True)
+        assert request(server.port, "GET /readyz")[0] == 200
         for clip in refused:
             volunteer.send([server.port], clip)
         assert len(volunteer.acknowledged) == 200
         assert_holds_exactly(server, [volunteer], tmp_path)
+
+
+@pytest.mark.parametrize("filler", ["uploads", "another program"])
+def test_a_full_disk_stops_no_withdrawal(small_disk, filler, clips):
+    with Server(small_disk / "data") as server:
+        leaver, stayer = Volunteer(server.port), Volunteer(server.port)
+        for _ in range(10):
+            leaver.send([server.port], next(clips))
+        if filler == "uploads":
+            while stayer.offer(server.port, next(clips)) == 201:
+                pass
+            assert shutil.disk_usage(small_disk).free > 200_000
+        else:
+            with pytest.raises(OSError, match="No space"):
+                (small_disk / "other").write_bytes(bytes(3 << 20))
+        assert leaver.withdraw(server.port) == 200
+        assert server.json("status")["clips"] == len(stayer.acknowledged)
+
+
+@pytest.mark.parametrize("mishap", ["moved", "deleted", "replaced", "database replaced"])
+def test_no_upload_is_acknowledged_once_the_data_folder_is_not_the_one_that_was_opened(mishap, tmp_path, clips):
+    data, away = tmp_path / "data", tmp_path / "away"
+    with Server(data) as server:
+        volunteer = Volunteer(server.port)
+        volunteer.send([server.port], next(clips))
+        server.run("backup", tmp_path / "backup")
+        if mishap == "moved":
+            data.rename(away)
+        elif mishap == "database replaced":
+            (tmp_path / "backup/sayso.db").rename(data / "sayso.db")
+        else:
+            shutil.rmtree(data)
+        if mishap == "replaced":
+            shutil.copytree(tmp_path / "backup", data)
+        assert [volunteer.offer(server.port, next(clips)), request(server.port, "GET /readyz")[0]] == [503, 503]
+        if mishap == "moved":
+            away.rename(data)
+            volunteer.send([server.port], next(clips))
+            assert_holds_exactly(server, [volunteer], tmp_path)
+
+
+def test_a_database_connection_that_goes_silent_at_commit_is_given_up(services, tmp_path, clips):
+    variables = services.fresh()
+    with (
+        Relay(variables["SAYSO_DATABASE"]) as relay,
+        Server(tmp_path, variables | {"SAYSO_DATABASE": relay.url}) as server,
+    ):
+        volunteer = Volunteer(server.port)
+        relay.fall_silent_at(b"COMMIT")
+        volunteer.send([server.port], next(clips))
+        assert volunteer.retries > 0 and request(server.port, "GET /readyz")[0] == 200
+        assert_holds_exactly(server, [volunteer], tmp_path)
+
+        silent = relay.fall_silent_at(b"COMMIT")
+        threading.Thread(target=volunteer.offer, args=(server.port, next(clips))).start()
+        assert silent.wait(60)
+        server.process.terminate()
+        assert server.process.wait(60) == 0
 
 
 def test_two_replicas_serve_one_campaign_and_one_can_be_killed(services, tmp_path, clips):
@@ -152,8 +204,7 @@ def test_deletions_that_an_outage_cut_short_are_finished_unasked(services, tmp_p
             volunteer.send([server.port], clip)
         services.store.stop()
         try:
-            receipt = json.dumps({"receipt": leaver.receipt}).encode()
-            assert request(server.port, "POST /api/withdraw", receipt, {"content-type": "application/json"})[0] == 503
+            assert leaver.withdraw(server.port) == 503
             assert request(server.port, f"DELETE /api/slots/{id_of(regretted)}", headers=stayer.headers)[0] == 503
             server.stop()
         finally:

@@ -50,6 +50,7 @@ impl Data {
         if !self.new_store {
             corpus.require_own_store().await.with_context(|| format!("cannot use {}", self.name()))?;
         }
+        corpus.heed_withdrawals().await?;
         Ok(corpus)
     }
 

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use sayso_campaign::Split;
-use sayso_corpus::export::{Format, Options, Summary};
+use sayso_corpus::export::{Edit, Format, Options, Summary, holds_only_unreviewed};
 
 use crate::data::Data;
-use crate::output::{count, print, print_json, tracker};
+use crate::output::{count, print, print_json, require_whole, tracker};
 
 #[derive(Args)]
 pub struct Export {
@@ -47,26 +47,41 @@ impl Export {
             Layout::Audiofolder => Format::Audiofolder,
             Layout::Raw => Format::Raw,
         };
-        let (corpus, setup) = self.data.require()?.adopt().await?;
+        let (corpus, mut setup) = self.data.require()?.open_with_setup().await?;
+        // There is nothing to export, and a server that runs must not be turned to another campaign for that.
+        if !corpus.has_clips().await? {
+            setup = corpus.setup().await?;
+        }
+        corpus.adopt(&setup).await?;
+        let failure = || format!("cannot export into {}", self.destination.display());
+        corpus.take_names_from(&self.destination).await.with_context(failure)?;
         let dataset =
             corpus.dataset(&setup.campaign, Options { format, include_unreviewed: self.include_unreviewed }).await?;
-        // Forgetting the option must not cost an earlier export, unless that holds what it no longer may.
+        // Forgetting the option must not cost an earlier export that was made with it, unless that holds what it no longer may.
         if let summary = dataset.summary()
             && summary.clips == 0
             && summary.verdicts.waiting > 0
             && !self.include_unreviewed
+            && holds_only_unreviewed(&self.destination)
             && corpus
                 .dataset(&setup.campaign, Options { format, include_unreviewed: true })
                 .await?
-                .covers(&self.destination)?
+                .covers(&self.destination)
+                .with_context(failure)?
         {
             return self.report(&summary);
         }
         let written = tokio::task::block_in_place(|| dataset.write_folder(&self.destination, tracker("files")));
         corpus.close().await;
-        let summary = written.with_context(|| format!("cannot export into {}", self.destination.display()))?;
+        let summary = written.with_context(failure)?;
         let reported = self.report(&summary);
-        crate::output::require_whole(&summary.lost).and(reported)
+        summary
+            .kept
+            .iter()
+            .for_each(|path| eprintln!("kept from the earlier export, since its audio is missing or damaged: {path}"));
+        require_whole(&summary.lost)?;
+        ensure!(summary.kept.is_empty(), "all else is done; `sayso restore` brings back what a backup has");
+        reported
     }
 
     fn report(&self, summary: &Summary) -> Result<()> {
@@ -76,9 +91,16 @@ impl Export {
         if summary.removed > 0 {
             eprintln!("Removed {} of the earlier export.", count(summary.removed, "file"));
         }
+        for Edit { file, edited, new } in &summary.edits {
+            match edited == file {
+                true => eprintln!("{file} has been edited, and stays as it is. The new text is in {new}."),
+                false => eprintln!("{file} may have been edited, and is kept as {edited}."),
+            }
+        }
         if summary.clips == 0 {
             let cause = match summary.verdicts.total() {
                 _ if waiting > 0 => still_waiting,
+                _ if !summary.lost.is_empty() => "the audio of every clip is missing or damaged".into(),
                 0 => "no clips have been collected".into(),
                 _ if self.test_set => "the testing split has no clips of commands".into(),
                 _ => "every clip was turned down; `sayso status` says why".into(),

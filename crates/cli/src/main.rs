@@ -69,8 +69,8 @@ enum Command {
 const EXAMPLES: &str = "Examples:
   sayso serve
   sayso init palabras --words words.csv --language es
-  sayso serve --campaign palabras/campaign.toml --lan
-  sayso export dataset
+  sayso serve --campaign palabras --data palabras/data --lan
+  sayso export dataset --data palabras/data
   sayso spot meeting.mp3
   sayso teach examples/ --output mine.json && sayso spot meeting.mp3 --words mine.json
   sayso classify clips/ --json

@@ -33,7 +33,7 @@ pub struct Serve {
     /// How many proxies stand before the server [default: one on this machine, or none]
     #[arg(long, env = "SAYSO_PROXIES", value_name = "N")]
     proxies: Option<usize>,
-    /// How many sessions one address may open in an hour
+    /// How many new speakers without an invitation may join from one address in an hour
     #[arg(long, env = "SAYSO_SESSIONS_AN_HOUR", value_name = "N", default_value_t = Limits::default().sessions_an_hour)]
     sessions_an_hour: NonZeroU32,
     /// How many connections may be open at one time
@@ -70,10 +70,11 @@ impl Serve {
         };
         let tls = tls.map(|(chain, key)| Tls::from_pem(&chain, &key).map_err(|cause| anyhow!(cause))).transpose()?;
 
-        tracing::info!(campaign = setup.campaign.title, data = self.data.name(), "collecting");
+        let title = setup.campaign.title.clone();
         let limits =
             Limits { sessions_an_hour: self.sessions_an_hour, proxies: self.proxies, connections: self.connections };
         let app = App::new(setup, corpus.clone(), limits).await?.with_model(model);
+        tracing::info!(campaign = title, data = self.data.name(), "collecting");
         let scheme = if tls.is_some() { "https" } else { "http" };
         let url = self.url.clone().unwrap_or_else(|| format!("{scheme}://{}", addresses[0]));
         corpus.set_address(&url).await?;

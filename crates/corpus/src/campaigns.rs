@@ -1,6 +1,6 @@
 //! The campaign that a corpus runs. It is stored, so later commands need not be given it again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use sayso_campaign::{Campaign, CampaignError, Word, caseless, essence};
 use sqlx::AnyConnection;
@@ -24,23 +24,37 @@ impl Setup {
     pub fn from_toml(file: String) -> Result<Self, CampaignError> {
         Ok(Self { campaign: Campaign::from_toml(&file)?, file: Some(file), texts: None })
     }
+
+    fn stored((file, texts): Files) -> Result<Self, Error> {
+        Ok(Self { texts, ..file.map_or_else(|| Ok(Self::built_in()), Self::from_toml)? })
+    }
 }
+
+/// A campaign's file and its texts, as they are stored.
+type Files = (Option<String>, Option<String>);
 
 impl Corpus {
     /// The one that was last adopted; or else the built-in one.
     pub async fn setup(&self) -> Result<Setup, Error> {
-        let stored: Option<(Option<String>, Option<String>)> =
-            sqlx::query_as("SELECT file, texts FROM campaign").fetch_optional(&self.database.readers).await?;
-        Ok(match stored {
-            Some((Some(file), texts)) => Setup { texts, ..Setup::from_toml(file)? },
-            _ => Setup::built_in(),
-        })
+        Setup::stored(stored_files(&mut *self.database.readers.acquire().await?).await?.unwrap_or_default())
+    }
+
+    /// The one that was last adopted, unless that is `known`.
+    pub async fn setup_other_than(&self, known: &Setup) -> Result<Option<Setup>, Error> {
+        let stored = stored_files(&mut *self.database.readers.acquire().await?).await?;
+        stored.filter(|(file, texts)| (file, texts) != (&known.file, &known.texts)).map(Setup::stored).transpose()
+    }
+
+    pub async fn has_clips(&self) -> Result<bool, Error> {
+        has_clips(&mut *self.database.readers.acquire().await?).await
     }
 
     /// Records the campaign, and judges every clip again if its rules are new. Earlier words and terms stay.
+    /// Once there are clips, it must be an edit of the campaign that they were collected for.
     pub async fn adopt(&self, Setup { campaign, file, texts }: &Setup) -> Result<(), Error> {
         let rules = hash(serde_json::json!([campaign.quality, campaign.words]).to_string());
         let mut transaction = self.database.write().await?;
+        make_way_for(&mut transaction, campaign).await?;
         let earlier: Option<String> =
             sqlx::query_scalar("SELECT rules FROM campaign").fetch_optional(&mut *transaction).await?;
         sqlx::query(
@@ -88,6 +102,39 @@ pub(crate) async fn add_terms(
 ) -> Result<(), Error> {
     let query = sqlx::query("INSERT INTO terms (version, consent, licence) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
     Ok(query.bind(version).bind(consent).bind(licence).execute(database).await.map(drop)?)
+}
+
+async fn stored_files(database: &mut AnyConnection) -> Result<Option<Files>, Error> {
+    Ok(sqlx::query_as("SELECT file, texts FROM campaign").fetch_optional(database).await?)
+}
+
+async fn has_clips(database: &mut AnyConnection) -> Result<bool, Error> {
+    Ok(sqlx::query("SELECT 1 FROM clips LIMIT 1").fetch_optional(database).await?.is_some())
+}
+
+/// An unrelated campaign takes the place of one that has no clips, whose unsent takes are then no longer welcome.
+async fn make_way_for(database: &mut AnyConnection, campaign: &Campaign) -> Result<(), Error> {
+    let Some(Ok(Setup { campaign: held, .. })) = stored_files(database).await?.map(Setup::stored) else { return Ok(()) };
+    if is_edit_of(&held, campaign) {
+        return Ok(());
+    } else if has_clips(database).await? {
+        let name = |campaign: &Campaign| format!("{:?} ({})", campaign.title, campaign.language);
+        return Err(Error::OtherCampaign { held: name(&held), given: name(campaign) });
+    }
+    for clear in ["DELETE FROM numbers", "DELETE FROM spellings", "DELETE FROM words", "UPDATE campaign SET rules = ''"] {
+        sqlx::query(clear).execute(&mut *database).await?;
+    }
+    Ok(())
+}
+
+/// A campaign's file has no id. An edit keeps all the words, or two of these: the title, the language, half the words.
+fn is_edit_of(held: &Campaign, given: &Campaign) -> bool {
+    let prompts = |campaign: &Campaign| campaign.words.iter().map(|word| caseless(&word.prompt)).collect::<HashSet<_>>();
+    let language = |campaign: &Campaign| campaign.language.split('-').next().map(str::to_ascii_lowercase);
+    let (before, after) = (prompts(held), prompts(given));
+    let keeps_the_words = 2 * before.intersection(&after).count() >= before.len();
+    let kept = [held.title == given.title, language(held) == language(given), keeps_the_words];
+    before == after || kept.into_iter().filter(|&is_kept| is_kept).count() >= 2
 }
 
 async fn list_words(database: &mut AnyConnection, words: &[Word]) -> Result<(), Error> {

@@ -16,7 +16,7 @@ pub struct Findings {
     pub intact: usize,
     pub missing: Vec<String>,
     pub damaged: Vec<String>,
-    /// Audio with no row, which a crash during an upload leaves behind.
+    /// Audio with no row, whole or not, which a crash during an upload or an import leaves behind.
     pub orphans: Vec<String>,
     /// Of the orphans. Only those of a speaker whom the database knows ever are, and noise if any file is its own.
     #[serde(skip)]
@@ -67,6 +67,13 @@ impl Corpus {
                 }
                 findings.orphans.push(key.path().into());
             }
+        }
+        for path in self.storage.unfinished()? {
+            if removes_orphans {
+                self.storage.delete_unfinished(&path)?;
+                findings.removed += 1;
+            }
+            findings.orphans.push(path);
         }
         Ok(findings)
     }

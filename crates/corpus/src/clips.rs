@@ -2,18 +2,24 @@
 
 use std::fmt::Display;
 use std::sync::Arc;
+use std::time::Duration;
 
 use sayso_campaign::wire::Capture;
-use sayso_campaign::{SpeakerId, is_label};
+use sayso_campaign::{Campaign, SpeakerId, is_label};
 use sqlx::AnyConnection;
 use uuid::Uuid;
 
+use crate::deadline::detached;
 use crate::intake::Entry;
 use crate::storage::Key;
 use crate::{Corpus, Error, Upload, Volunteer, erasures, now};
 
 /// Twice the longest round.
 const MOST_CLIPS_A_SESSION: i64 = 4000;
+/// Over twice the longest take, at the page's bit rate.
+const BYTES_FOR_A_TAKE: usize = 384 << 10;
+const BYTES_TO_SPARE: usize = 1 << 20;
+const TIME_TO_STORE: Duration = Duration::from_secs(30);
 
 pub struct NewClip {
     pub id: Uuid,
@@ -39,15 +45,21 @@ pub(crate) struct Provenance<'a> {
 
 impl Corpus {
     /// Returns only when both the audio and its row are on disk. Sending a clip again changes nothing.
-    pub async fn store(&self, volunteer: Volunteer, clip: NewClip) -> Result<Stored, Error> {
+    pub async fn store(&self, campaign: &Campaign, volunteer: Volunteer, clip: NewClip) -> Result<Stored, Error> {
+        let most_bytes = BYTES_TO_SPARE + BYTES_FOR_A_TAKE * campaign.prompts();
         if !is_label(&clip.word) {
             return Err(Error::UnlistedWord(clip.word));
         } else if volunteer.clips >= MOST_CLIPS_A_SESSION {
             return Err(Error::TooManyClips(MOST_CLIPS_A_SESSION));
+        } else if volunteer.excluded_at.is_some() {
+            return Err(Error::Excluded);
+        } else if volunteer.bytes as usize + clip.upload.bytes.len() > most_bytes {
+            return Err(Error::TooManyBytes(most_bytes >> 20));
         }
+        self.require_room()?;
         let (corpus, Volunteer { speaker, consent_version, .. }) = (self.clone(), volunteer);
-        // A task of its own, so that a browser which hangs up cannot stop it half way.
-        tokio::spawn(async move { corpus.store_here(Arc::new(Entry { speaker, consent_version, clip })).await }).await?
+        let entry = Arc::new(Entry { speaker, consent_version, clip });
+        detached(TIME_TO_STORE, async move { corpus.store_here(entry).await }).await
     }
 
     /// Deletes the speaker's clip in that slot, if there is one.

@@ -35,6 +35,9 @@ pub struct Volunteer {
     pub consent_version: String,
     /// Those that have arrived since they agreed.
     pub(crate) clips: i64,
+    /// Of all their clips, from any session.
+    pub(crate) bytes: i64,
+    pub(crate) excluded_at: Option<i64>,
     #[sqlx(skip)]
     pub csrf: String,
 }
@@ -87,7 +90,9 @@ impl Corpus {
     pub async fn volunteer(&self, token: &str) -> Result<Volunteer, Error> {
         let volunteer: Option<Volunteer> = sqlx::query_as(
             "SELECT consents.speaker, version AS consent_version,
-                    (SELECT COUNT(*) FROM clips WHERE clips.speaker = consents.speaker AND received_at >= agreed_at) AS clips
+                    (SELECT COUNT(*) FROM clips WHERE clips.speaker = consents.speaker AND received_at >= agreed_at) AS clips,
+                    (SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM clips WHERE clips.speaker = consents.speaker) AS bytes,
+                    excluded_at
              FROM consents JOIN speakers ON speakers.id = consents.speaker LEFT JOIN links ON links.speaker = speakers.id
              WHERE session_hash = $1 AND agreed_at > $2 AND withdrawn_at IS NULL AND revoked_at IS NULL",
         )

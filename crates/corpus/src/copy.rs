@@ -8,15 +8,16 @@ use sqlx::{AnyConnection, AssertSqlSafe, Column, Row, ValueRef};
 
 use crate::quality::{self, Scope};
 use crate::storage::Key;
-use crate::{AT_ONCE, Corpus, Error, check};
+use crate::{AT_ONCE, Corpus, Error, check, notices};
 
 /// Each after those that it refers to. Leases last minutes and erasures are of audio that is not copied, so both are left out.
-const TABLES: [&str; 13] = [
+const TABLES: [&str; 15] = [
     "campaign",
     "words",
     "spellings",
     "terms",
     "speakers",
+    "withdrawals",
     "consents",
     "links",
     "clips",
@@ -25,6 +26,7 @@ const TABLES: [&str; 13] = [
     "tombstones",
     "exports",
     "exported",
+    "backups",
 ];
 /// So that a server which runs on the destination gets its turns to write.
 const ROWS_AT_ONCE: usize = 1000;
@@ -32,7 +34,7 @@ const ROWS_AT_ONCE: usize = 1000;
 #[derive(Debug, Default)]
 pub struct Copied {
     pub files: usize,
-    /// Taken back by their speakers, as the destination knows.
+    /// Taken back by their speakers since.
     pub kept_out: usize,
     /// The destination knew no speaker, and so no withdrawal.
     pub was_empty: bool,
@@ -45,6 +47,9 @@ impl Corpus {
     pub async fn copy_into(&self, target: &Corpus, progress: impl Fn(usize, usize)) -> Result<Copied, Error> {
         let mut source = self.database.snapshot().await?;
         let was_empty = target.make_way_for(&mut source).await?;
+        if !was_empty {
+            notices::heed(&target.database, &notices::in_database(&self.database).await?).await?;
+        }
         let taken_back: HashSet<String> = sqlx::query_scalar(
             "SELECT hash FROM tombstones UNION SELECT id FROM speakers WHERE withdrawn_at IS NOT NULL",
         )
@@ -81,6 +86,7 @@ impl Corpus {
         if !was_empty {
             target.reconcile(&mut source).await?;
         }
+        target.publish_withdrawals().await?;
         Ok(copied)
     }
 
@@ -108,9 +114,8 @@ impl Corpus {
 
     /// A withdrawal or a revocation holds whichever of the two knew of it, and the rules are the destination's.
     async fn reconcile(&self, source: &mut AnyConnection) -> Result<(), Error> {
-        let withdrawn = || sqlx::query_as("SELECT id, withdrawn_at FROM speakers WHERE withdrawn_at IS NOT NULL");
-        let mut speakers: Vec<(String, i64)> = withdrawn().fetch_all(&mut *source).await?;
-        speakers.extend(withdrawn().fetch_all(&self.database.readers).await?);
+        let withdrawn = sqlx::query_as("SELECT id, withdrawn_at FROM speakers WHERE withdrawn_at IS NOT NULL");
+        let speakers: Vec<(String, i64)> = withdrawn.fetch_all(&self.database.readers).await?;
         for (speaker, when) in speakers {
             self.withdraw_here(&speaker, when).await?;
         }

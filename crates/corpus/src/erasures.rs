@@ -31,6 +31,10 @@ impl Corpus {
             self.delete_unless_used(Some(&key)).await?;
         } else if withdrawn.fetch_optional(&self.database.readers).await?.is_some() {
             self.storage.delete_all_of(speaker).await?;
+            self.publish_withdrawals().await?;
+            if !self.database.empty_log().await? {
+                return Ok(());
+            }
         }
         let mut transaction = self.database.write().await?;
         let done = sqlx::query("DELETE FROM erasures WHERE speaker = $1 AND hash = $2");

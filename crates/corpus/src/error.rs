@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use sqlx::migrate::MigrateError;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("there is no session, or it has ended; agree to the terms first")]
@@ -24,6 +26,12 @@ pub enum Error {
     NotHeld,
     #[error("this session has sent its limit of {0} clips")]
     TooManyClips(i64),
+    #[error("this speaker has sent {0} MiB, far more than a round needs")]
+    TooManyBytes(usize),
+    #[error("the organiser takes no more clips from this speaker")]
+    Excluded,
+    #[error("the file is padded: audio of its length has at most {0} bytes")]
+    Padded(u128),
     #[error("text cannot hold a NUL character")]
     Nul,
     #[error("the body is not Ogg Opus audio")]
@@ -36,6 +44,18 @@ pub enum Error {
     DamagedAudio(String),
     #[error("{0} is in the way, and Sayso did not write it; move it, or export into another folder")]
     InTheWay(PathBuf),
+    #[error("it holds an export in the format {0}; ask for that format, or export into another folder")]
+    OtherFormat(&'static str),
+    #[error(
+        "this data holds the clips of {held}, and {given} is another campaign; give it a place of its own, with --data \
+         or --database. If it is an edit of the first, change one thing at a time: the title, the language, adding \
+         words, removing words"
+    )]
+    OtherCampaign { held: String, given: String },
+    #[error("{0} has been moved, replaced or deleted since it was opened; put it back, or start Sayso again")]
+    Moved(PathBuf),
+    #[error("the disk of {0} is nearly full, and what is left is kept for withdrawals; make room")]
+    DiskFull(PathBuf),
     #[error("{0} belongs to another campaign's data; choose another place")]
     OtherCorpus(String),
     #[error(
@@ -49,12 +69,18 @@ pub enum Error {
     DatabaseUrl,
     #[error("the store's URL must be like s3://bucket/prefix, gs://bucket/prefix or file:///folder")]
     StoreUrl,
+    #[error("AWS_ENDPOINT must start with https:// or http://")]
+    StoreEndpoint,
+    #[error("PgBouncer refuses the driver; set `ignore_startup_parameters = extra_float_digits` in pgbouncer.ini")]
+    PgBouncer,
     #[error(transparent)]
     Audio(#[from] sayso_audio::Error),
     #[error(transparent)]
     Database(sqlx::Error),
-    #[error("the database cannot be brought up to date; a newer Sayso may have written it")]
-    Migration(#[from] sqlx::migrate::MigrateError),
+    #[error("a newer Sayso has written this database; use that version")]
+    NewerDatabase,
+    #[error("the database cannot be brought up to date: {0}")]
+    Migration(MigrateError),
     #[error(transparent)]
     Storage(#[from] object_store::Error),
     #[error(transparent)]
@@ -63,9 +89,19 @@ pub enum Error {
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        // PostgreSQL's `character_not_in_repertoire`. It is no outage, so trying again cannot help.
-        let is_nul = error.as_database_error().and_then(|error| error.code()).is_some_and(|code| code == "22021");
-        if is_nul { Self::Nul } else { Self::Database(error) }
+        match error.as_database_error() {
+            // PostgreSQL's `character_not_in_repertoire`. It is no outage, so trying again cannot help.
+            Some(refusal) if refusal.code().is_some_and(|code| code == "22021") => Self::Nul,
+            // sqlx sends it, and over a URL there is no way to leave it out.
+            Some(refusal) if refusal.message().contains("parameter: extra_float_digits") => Self::PgBouncer,
+            _ => Self::Database(error),
+        }
+    }
+}
+
+impl From<MigrateError> for Error {
+    fn from(error: MigrateError) -> Self {
+        if matches!(error, MigrateError::VersionMissing(_)) { Self::NewerDatabase } else { Self::Migration(error) }
     }
 }
 

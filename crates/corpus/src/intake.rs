@@ -27,7 +27,7 @@ pub struct Intake {
 }
 
 impl Corpus {
-    /// It must be awaited to its end, since it may be committing for others.
+    /// It may be committing for others, who get an error if it is not awaited to its end.
     pub(crate) async fn enter(&self, entry: Arc<Entry>) -> Outcome {
         let (tell, mut told) = oneshot::channel();
         self.intake.waiting.lock().await.push((entry, tell));

@@ -11,6 +11,8 @@ mod consent;
 mod copy;
 mod cuts;
 mod database;
+mod deadline;
+mod disk;
 mod erasures;
 mod error;
 pub mod export;
@@ -18,8 +20,10 @@ pub mod import;
 mod intake;
 mod links;
 mod noise;
+mod notices;
 mod overview;
 mod quality;
+mod restore;
 mod review;
 mod status;
 mod storage;
@@ -28,7 +32,7 @@ mod withdrawal;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rustls::crypto::CryptoProvider;
 use sha2::{Digest, Sha256};
@@ -39,6 +43,7 @@ pub use clips::{NewClip, Stored};
 pub use consent::{Admission, Applicant, ConsentRecord, SESSION_LIFETIME, Volunteer};
 pub use copy::Copied;
 use database::Database;
+use disk::OnDisk;
 pub use error::Error;
 pub use links::Bearer;
 pub use noise::LARGEST_NOISE;
@@ -48,6 +53,7 @@ pub use upload::Upload;
 pub use withdrawal::EarlierExport;
 
 const DATABASE: &str = "sayso.db";
+const TIME_FOR_A_PROBE: Duration = Duration::from_secs(12);
 /// Clips that are being read, decoded or written at one time. Most of them wait for a disk or a network.
 const AT_ONCE: usize = 32;
 
@@ -92,10 +98,15 @@ impl Corpus {
         Ok(Self { database, storage, intake: Arc::default() })
     }
 
-    /// Fails unless the database and the store both answer.
-    pub async fn ping(&self) -> Result<(), Error> {
-        sqlx::query("SELECT 1 FROM campaign").fetch_optional(&self.database.readers).await?;
-        self.storage.ping().await
+    /// Fails unless a clip could be stored now.
+    pub async fn probe(&self) -> Result<(), Error> {
+        self.require_room()?;
+        deadline::within(TIME_FOR_A_PROBE, futures::future::try_join(self.database.probe(), self.storage.probe())).await.map(drop)
+    }
+
+    /// For whatever a stranger can add.
+    pub fn require_room(&self) -> Result<(), Error> {
+        self.database.file.iter().chain(&self.storage.folder).try_for_each(OnDisk::require_room)
     }
 
     pub async fn close(&self) {

@@ -14,6 +14,9 @@ use crate::{Corpus, Error, hash};
 
 /// A page never sends less.
 const SHORTEST_TAKE: Duration = Duration::from_millis(200);
+/// Opus's highest bit rate is 510 kbit/s, so whatever is over this is not sound.
+const MOST_BYTES_A_MILLISECOND: u128 = 64;
+const BYTES_FOR_HEADERS: u128 = 8 << 10;
 const SECOND: usize = SampleRate::SPEECH.samples_in(Duration::from_secs(1));
 
 /// More decoders than cores would only hold more memory.
@@ -47,7 +50,9 @@ impl Upload {
             if !reader.is_ogg_opus() {
                 return Err(Error::NotOggOpus);
             }
-            Self::measure(reader, bytes, SHORTEST_TAKE..=Timings::LONGEST_TAKE, None)
+            let take = Self::measure(reader, bytes, SHORTEST_TAKE..=Timings::LONGEST_TAKE, None)?;
+            let largest = BYTES_FOR_HEADERS + MOST_BYTES_A_MILLISECOND * take.duration.as_millis();
+            if take.bytes.len() as u128 > largest { Err(Error::Padded(largest)) } else { Ok(take) }
         })
         .await
     }

@@ -1,8 +1,15 @@
+use std::time::Duration;
+
 use sayso_campaign::{Receipt, SpeakerId};
 use serde::Serialize;
+use sqlx::AnyConnection;
 
 use crate::consent::holder_of;
+use crate::deadline::detached;
 use crate::{Corpus, Error, erasures, now, timestamp};
+
+/// An import can give one speaker a whole dataset.
+const TIME_TO_WITHDRAW: Duration = Duration::from_secs(10 * 60);
 
 /// A copy that a withdrawal cannot reach.
 #[derive(Debug, Serialize)]
@@ -27,34 +34,29 @@ impl Corpus {
     /// Deletes the speaker's clips, ends their sessions and their invitation, and gives how many clips
     /// there were. If it fails half way, doing it again finishes the job, and so does [`Self::confirm_erasures`].
     pub async fn withdraw(&self, speaker: &SpeakerId) -> Result<u32, Error> {
-        let (corpus, speaker) = (self.clone(), speaker.to_string());
-        // A task of its own, so that a browser which hangs up cannot leave the audio behind.
-        tokio::spawn(async move { corpus.withdraw_here(&speaker, now()).await }).await?
+        let (corpus, speaker) = (self.clone(), speaker.clone());
+        detached(TIME_TO_WITHDRAW, async move {
+            if let Err(Error::DiskFull(_)) = corpus.require_room() {
+                // Deleting rows takes room, and their audio and the log have it.
+                corpus.clips_of(&speaker).await?;
+                corpus.storage.delete_all_of(speaker.as_str()).await?;
+                _ = corpus.database.empty_log().await;
+            }
+            let clips = corpus.withdraw_here(speaker.as_str(), now()).await?;
+            corpus.publish_withdrawals().await?;
+            // If it cannot be done now, it is when the erasure is confirmed.
+            _ = corpus.database.empty_log().await;
+            Ok(clips)
+        })
+        .await
     }
 
     pub(crate) async fn withdraw_here(&self, speaker: &str, when: i64) -> Result<u32, Error> {
         let mut transaction = self.database.write().await?;
-        let mark = sqlx::query("UPDATE speakers SET withdrawn_at = COALESCE(withdrawn_at, $2) WHERE id = $1");
-        if mark.bind(speaker).bind(when).execute(&mut *transaction).await?.rows_affected() == 0 {
-            return Err(Error::NotFound("speaker"));
-        }
-        // The name goes too: it is all that ties the id to a person.
-        let revoke =
-            sqlx::query("UPDATE links SET revoked_at = COALESCE(revoked_at, $2), name = '' WHERE speaker = $1");
-        revoke.bind(speaker).bind(when).execute(&mut *transaction).await?;
-        for statement in [
-            "INSERT INTO tombstones (hash) SELECT hash FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
-            "INSERT INTO tombstones (hash) SELECT fingerprint FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
-            "DELETE FROM numbers WHERE speaker = $1",
-        ] {
-            sqlx::query(statement).bind(speaker).execute(&mut *transaction).await?;
-        }
-        let deleted =
-            sqlx::query("DELETE FROM clips WHERE speaker = $1").bind(speaker).execute(&mut *transaction).await?;
-        erasures::note(&mut transaction, speaker, None).await?;
+        let clips = forget(&mut transaction, speaker, when).await?;
         transaction.commit().await?;
         self.storage.delete_all_of(speaker).await?;
-        Ok(deleted.rows_affected() as u32)
+        Ok(clips)
     }
 
     /// Those that held any of the speaker's clips, oldest first.
@@ -69,4 +71,26 @@ impl Corpus {
         let export = |(time, destination, clips)| EarlierExport { exported_at: timestamp(time), destination, clips };
         Ok(rows.into_iter().map(export).collect())
     }
+}
+
+/// The database's half of a withdrawal. Gives how many clips there were.
+pub(crate) async fn forget(database: &mut AnyConnection, speaker: &str, when: i64) -> Result<u32, Error> {
+    let mark = sqlx::query("UPDATE speakers SET withdrawn_at = COALESCE(withdrawn_at, $2) WHERE id = $1");
+    if mark.bind(speaker).bind(when).execute(&mut *database).await?.rows_affected() == 0 {
+        return Err(Error::NotFound("speaker"));
+    }
+    // The name goes too: it is all that ties the id to a person.
+    let revoke = sqlx::query("UPDATE links SET revoked_at = COALESCE(revoked_at, $2), name = '' WHERE speaker = $1");
+    revoke.bind(speaker).bind(when).execute(&mut *database).await?;
+    for statement in [
+        "INSERT INTO tombstones (hash) SELECT hash FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
+        "INSERT INTO tombstones (hash) SELECT fingerprint FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
+        "DELETE FROM numbers WHERE speaker = $1",
+        "INSERT INTO withdrawals SELECT id, withdrawn_at FROM speakers WHERE id = $1 ON CONFLICT DO NOTHING",
+    ] {
+        sqlx::query(statement).bind(speaker).execute(&mut *database).await?;
+    }
+    let deleted = sqlx::query("DELETE FROM clips WHERE speaker = $1").bind(speaker).execute(&mut *database).await?;
+    erasures::note(database, speaker, None).await?;
+    Ok(deleted.rows_affected() as u32)
 }

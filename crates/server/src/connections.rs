@@ -7,17 +7,14 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Extension;
-use axum::middleware::AddExtension;
 use axum_server::Handle;
 use axum_server::accept::Accept;
 use axum_server::tls_rustls::{RustlsAcceptor, RustlsConfig};
 use hyper_util::rt::TokioTimer;
 use tokio::net::TcpStream;
-use tokio::sync::OwnedSemaphorePermit;
 use tokio_io_timeout::TimeoutWriter;
-use tower::Layer;
 
+use crate::crowding::{Connection, Connections};
 use crate::{App, Tls, router};
 
 /// Also how long an idle connection stays open.
@@ -26,26 +23,24 @@ const LARGEST_HEADERS: usize = 32 << 10;
 const TIME_TO_FINISH: Duration = Duration::from_secs(10);
 /// For a visitor who has stopped reading the answer.
 const TIME_FOR_A_STALL: Duration = Duration::from_secs(30);
+/// For the database, the store and the listening socket.
+const OTHER_FILES: u64 = 200;
 
-/// Closes a connection at once if all the places are taken. Pages and proxies then try again.
 #[derive(Clone)]
-struct Door(App);
+struct Door(Arc<Connections>, App);
 
 impl<S> Accept<TcpStream, S> for Door {
-    type Stream = Pin<Box<TimeoutWriter<TcpStream>>>;
-    /// It holds the place for as long as the connection lasts.
-    type Service = AddExtension<S, Arc<OwnedSemaphorePermit>>;
-    type Future = Ready<io::Result<(Self::Stream, Self::Service)>>;
+    type Stream = Pin<Box<TimeoutWriter<Connection>>>;
+    type Service = S;
+    type Future = Ready<io::Result<(Self::Stream, S)>>;
 
     fn accept(&self, stream: TcpStream, service: S) -> Self::Future {
-        let Ok(place) = self.0.gate.connections.clone().try_acquire_owned() else {
-            self.0.metrics.refused_connections.inc();
-            return ready(Err(io::ErrorKind::ConnectionRefused.into()));
-        };
         ready(stream.set_nodelay(true).map(|()| {
-            let mut stream = TimeoutWriter::new(stream);
+            let (connection, has_evicted) = self.0.admit(stream);
+            self.1.metrics.refused_connections.inc_by(has_evicted.into());
+            let mut stream = TimeoutWriter::new(connection);
             stream.set_timeout(Some(TIME_FOR_A_STALL));
-            (Box::pin(stream), Extension(Arc::new(place)).layer(service))
+            (Box::pin(stream), service)
         }))
     }
 }
@@ -54,10 +49,11 @@ impl App {
     /// Serves until Ctrl-C or SIGTERM, then finishes the requests under way.
     pub async fn serve(mut self, listener: TcpListener, tls: Option<Tls>) -> io::Result<()> {
         // Each volunteer holds a connection, and systems start a program with room for a few hundred.
-        _ = rlimit::increase_nofile_limit(u64::MAX);
+        let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
+        let room = usize::try_from(files.saturating_sub(OTHER_FILES).max(files / 2)).unwrap_or(usize::MAX);
         self.has_own_tls = tls.is_some();
         let handle = Handle::new();
-        tokio::spawn(stop_when_asked(handle.clone(), terminated()?));
+        tokio::spawn(stop_when_asked(handle.clone(), asked_to_stop()?));
         let chores = tokio::spawn(self.clone().do_chores());
 
         listener.set_nonblocking(true)?;
@@ -65,7 +61,7 @@ impl App {
         let mut connections = server.http_builder().http1();
         connections.timer(TokioTimer::new()).header_read_timeout(TIME_FOR_HEADERS).max_buf_size(LARGEST_HEADERS);
         let service = router(self.clone()).into_make_service_with_connect_info::<SocketAddr>();
-        let door = Door(self.clone());
+        let door = Door(Connections::new(self.gate.connections.min(room)), self.clone());
         match tls {
             None => server.acceptor(door).serve(service).await?,
             Some(Tls(config)) => {
@@ -79,13 +75,21 @@ impl App {
     }
 }
 
-async fn stop_when_asked(handle: Handle<SocketAddr>, terminated: impl Future<Output = ()>) {
-    tokio::select! {
-        () = terminated => {}
-        Ok(()) = tokio::signal::ctrl_c() => {}
-    }
+async fn stop_when_asked(handle: Handle<SocketAddr>, asked: impl Future<Output = ()>) {
+    asked.await;
     tracing::info!("finishing the requests under way");
     handle.graceful_shutdown(Some(TIME_TO_FINISH));
+}
+
+/// Ends at Ctrl-C or SIGTERM, which then no longer end the process.
+pub fn asked_to_stop() -> io::Result<impl Future<Output = ()>> {
+    let terminated = terminated()?;
+    Ok(async {
+        tokio::select! {
+            () = terminated => {}
+            Ok(()) = tokio::signal::ctrl_c() => {}
+        }
+    })
 }
 
 #[cfg(unix)]

@@ -1,28 +1,42 @@
+use std::time::Duration;
+
 use axum::Json;
 use axum::extract::rejection::{BytesRejection, JsonRejection, PathRejection, QueryRejection};
 use axum::http::StatusCode;
+use axum::http::header::RETRY_AFTER;
 use axum::response::{IntoResponse, Response};
 use axum_extra::extract::WithRejection;
 use sayso_campaign::wire::{Code, Refusal};
 use sayso_corpus::Error;
 
-pub struct ApiError(Refusal);
+/// For a refusal that passes, when no one can say how soon.
+const USUAL_WAIT: Duration = Duration::from_secs(5);
+
+pub struct ApiError {
+    refusal: Refusal,
+    wait: Option<Duration>,
+}
 
 /// An extractor whose refusal is JSON, like every other.
 pub type Checked<T> = WithRejection<T, ApiError>;
 
 impl ApiError {
     pub fn new(code: Code, cause: impl ToString) -> Self {
-        Self(Refusal { error: cause.to_string(), code })
+        let passes = matches!(code, Code::TooSlow | Code::TooMany | Code::Busy | Code::Unavailable);
+        Self { refusal: Refusal { error: cause.to_string(), code }, wait: passes.then_some(USUAL_WAIT) }
+    }
+
+    pub fn retry_after(self, wait: Duration) -> Self {
+        Self { wait: Some(wait), ..self }
     }
 }
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let status = match self.0.code {
+        let status = match self.refusal.code {
             Code::BadRequest => StatusCode::BAD_REQUEST,
             Code::NoSession | Code::NotSignedIn => StatusCode::UNAUTHORIZED,
-            Code::WrongToken | Code::AlreadyDone | Code::NotInvited => StatusCode::FORBIDDEN,
+            Code::WrongToken | Code::AlreadyDone | Code::NotInvited | Code::Excluded => StatusCode::FORBIDDEN,
             Code::UnknownReceipt | Code::NotFound => StatusCode::NOT_FOUND,
             Code::OutdatedConsent | Code::Conflict => StatusCode::CONFLICT,
             Code::Withdrawn => StatusCode::GONE,
@@ -32,7 +46,8 @@ impl IntoResponse for ApiError {
             Code::TooMany => StatusCode::TOO_MANY_REQUESTS,
             Code::Busy | Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         };
-        (status, Json(self.0)).into_response()
+        let wait = self.wait.map(|wait| [(RETRY_AFTER, wait.as_millis().div_ceil(1000).to_string())]);
+        (status, wait, Json(self.refusal)).into_response()
     }
 }
 
@@ -43,8 +58,10 @@ impl From<Error> for ApiError {
             Error::NoSession | Error::TooManyClips(_) => Code::NoSession,
             Error::Nul => Code::BadRequest,
             Error::NotInvited => Code::NotInvited,
+            Error::Excluded => Code::Excluded,
             Error::NotSignedIn => Code::NotSignedIn,
-            Error::NotFound(_) => Code::NotFound,
+            Error::NotFound(_) | Error::MissingAudio(_) | Error::DamagedAudio(_) => Code::NotFound,
+            Error::Padded(_) | Error::TooManyBytes(_) => Code::TooLarge,
             Error::UnknownReceipt => Code::UnknownReceipt,
             Error::Withdrawn => Code::Withdrawn,
             Error::UnlistedWord(_) => Code::UnlistedWord,
@@ -52,7 +69,11 @@ impl From<Error> for ApiError {
             Error::NotOggOpus | Error::TooShort(_) | Error::Audio(_) => Code::BadAudio,
             _ => {
                 tracing::error!(%error, "the storage failed");
-                return Self::new(Code::Unavailable, "the server could not reach its storage; try again");
+                let cause = match error {
+                    Error::DiskFull(_) => "the server's disk is full; try again later",
+                    _ => "the server could not reach its storage; try again",
+                };
+                return Self::new(Code::Unavailable, cause);
             }
         };
         Self::new(code, error)

@@ -5,7 +5,9 @@
 mod bearer;
 mod chores;
 mod connections;
+mod crowding;
 mod error;
+mod following;
 mod limits;
 mod metrics;
 mod policy;
@@ -13,6 +15,7 @@ mod router;
 mod routes;
 mod session;
 mod tls;
+mod upload_memory;
 
 use std::sync::Arc;
 
@@ -20,15 +23,16 @@ use axum::body::Bytes;
 use sayso_campaign::Campaign;
 use sayso_corpus::{Corpus, Setup};
 
+pub use connections::asked_to_stop;
+pub use following::router;
 pub use limits::Limits;
-pub use router::router;
 pub use tls::Tls;
 
 #[derive(Clone)]
 pub struct App {
     campaign: Arc<Campaign>,
-    /// The campaign's own, as JSON.
-    texts: Option<Arc<str>>,
+    /// What that was read from.
+    setup: Arc<Setup>,
     /// For Listen, in place of the shipped one.
     model: Option<Bytes>,
     corpus: Corpus,
@@ -41,8 +45,8 @@ impl App {
     pub async fn new(setup: Setup, corpus: Corpus, limits: Limits) -> Result<Self, sayso_corpus::Error> {
         corpus.adopt(&setup).await?;
         Ok(Self {
-            campaign: Arc::new(setup.campaign),
-            texts: setup.texts.map(Into::into),
+            campaign: Arc::new(setup.campaign.clone()),
+            setup: Arc::new(setup),
             model: None,
             corpus,
             gate: Arc::new(limits::Gate::new(limits)),

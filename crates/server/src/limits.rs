@@ -1,31 +1,35 @@
 //! What keeps one visitor, or a crowd, from using the server up. `docs/deploy.md` lists the limits.
 
+use std::convert::Infallible;
+use std::hash::{BuildHasher, Hash, RandomState};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
-use axum::extract::{ConnectInfo, Request};
+use axum::extract::{ConnectInfo, FromRequestParts, Request, State};
 use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures::TryStreamExt;
+use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota};
+use sayso_campaign::SpeakerId;
 use sayso_campaign::wire::Code;
-use tokio::sync::{Semaphore, SemaphorePermit};
 
+use crate::App;
 use crate::error::ApiError;
+use crate::upload_memory::{Share, UploadMemory};
 
-const TIME_FOR_A_REQUEST: Duration = Duration::from_secs(30);
-/// An ordinary clip is smaller than this, and needs no share: large uploads cannot crowd it out.
-const FREE_BYTES: usize = 32 << 10;
-/// For the rest of all uploads that are arriving or being stored, together.
-const UPLOAD_MEMORY: usize = 48 << 20;
+pub const TIME_FOR_A_STRANGER: Duration = Duration::from_secs(30);
+/// Enough to send the largest noise at 1 Mbit/s. A download has no limit once it has begun.
+pub const TIME_FOR_THE_ORGANISER: Duration = Duration::from_secs(10 * 60);
+const SESSIONS_AN_HOUR_OF_ONE_SPEAKER: NonZeroU32 = NonZeroU32::new(120).unwrap();
 
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// From one address. A whole hour's may come at once.
+    /// Of new speakers without an invitation, from one address. A whole hour's may come at once.
     pub sessions_an_hour: NonZeroU32,
     /// How many stand before the server and add to `X-Forwarded-For`. By default, one on this machine may.
     pub proxies: Option<usize>,
@@ -42,55 +46,77 @@ impl Default for Limits {
 
 /// Addresses are counted in memory, and never stored or logged.
 pub struct Gate {
-    sessions: DefaultKeyedRateLimiter<IpAddr>,
+    newcomers: DefaultKeyedRateLimiter<IpAddr>,
+    /// By a hash of their receipt or invitation.
+    known_speakers: DefaultKeyedRateLimiter<u64>,
+    hasher: RandomState,
     proxies: Option<usize>,
-    upload_memory: Semaphore,
-    pub connections: Arc<Semaphore>,
+    upload_memory: UploadMemory,
+    pub connections: usize,
 }
+
+/// Where a request comes from: an IPv4 address, or the /64 that one IPv6 subscriber has.
+#[derive(Clone, Copy)]
+pub struct Network(IpAddr);
 
 /// A body, and its share of the memory for uploads.
 pub struct Received<'a> {
     pub bytes: Arc<[u8]>,
-    _memory: SemaphorePermit<'a>,
+    _memory: Share<'a>,
 }
 
 impl Gate {
     pub fn new(Limits { sessions_an_hour, proxies, connections }: Limits) -> Self {
-        let sessions = DefaultKeyedRateLimiter::keyed(Quota::per_hour(sessions_an_hour));
-        let connections = Arc::new(Semaphore::new(connections.get() as usize));
-        Self { sessions, proxies, upload_memory: Semaphore::new(UPLOAD_MEMORY), connections }
+        Self {
+            newcomers: DefaultKeyedRateLimiter::keyed(Quota::per_hour(sessions_an_hour)),
+            known_speakers: DefaultKeyedRateLimiter::keyed(Quota::per_hour(SESSIONS_AN_HOUR_OF_ONE_SPEAKER)),
+            hasher: RandomState::new(),
+            proxies,
+            upload_memory: UploadMemory::default(),
+            connections: connections.get() as usize,
+        }
     }
 
-    pub fn admit_session(&self, request: &Parts) -> Result<(), ApiError> {
-        let cause = "too many sessions have been opened from this network; try again in a few minutes";
-        self.sessions.check_key(&network_of(self.address(request))).map_err(|_| ApiError::new(Code::TooMany, cause))
+    pub fn admit_newcomer(&self, Network(network): Network) -> Result<(), ApiError> {
+        count(&self.newcomers, &network, "from this network")
     }
 
-    pub fn forget_quiet_addresses(&self) {
-        self.sessions.retain_recent();
-        self.sessions.shrink_to_fit();
+    /// By their receipt or invitation, so that no one else on their network can keep them out.
+    pub fn admit_holder_of(&self, secret: &str) -> Result<(), ApiError> {
+        count(&self.known_speakers, &self.hasher.hash_one(secret), "for this speaker")
+    }
+
+    pub fn forget_quiet_visitors(&self) {
+        self.newcomers.retain_recent();
+        self.newcomers.shrink_to_fit();
+        self.known_speakers.retain_recent();
+        self.known_speakers.shrink_to_fit();
     }
 
     /// Memory is claimed as bytes arrive, so a sender who only promises them holds none.
-    pub async fn receive(&self, body: Body, largest: usize) -> Result<Received<'_>, ApiError> {
+    pub async fn receive(
+        &self,
+        Network(network): Network,
+        speaker: &SpeakerId,
+        body: Body,
+        largest: usize,
+    ) -> Result<Received<'_>, ApiError> {
         let too_large =
             || ApiError::new(Code::TooLarge, format!("the body is over the limit of {} MiB", largest >> 20));
-        let claim = |bytes: usize| {
-            let share = self.upload_memory.try_acquire_many(bytes as u32);
-            share.map_err(|_| ApiError::new(Code::Busy, "the server is busy with other uploads; try again"))
-        };
         if body.size_hint().lower() > largest as u64 {
             return Err(too_large());
         }
-        let (mut bytes, mut memory, mut chunks) = (Vec::new(), claim(0)?, body.into_data_stream());
+        let (mut bytes, mut memory, mut chunks) =
+            (Vec::new(), self.upload_memory.share(network, speaker.clone()), body.into_data_stream());
         while let Some(chunk) =
             chunks.try_next().await.map_err(|_| ApiError::new(Code::BadRequest, "the body was cut short"))?
         {
             if bytes.len() + chunk.len() > largest {
                 return Err(too_large());
+            } else if !memory.grow_to(bytes.len() + chunk.len()) {
+                return Err(ApiError::new(Code::Busy, "the server is busy with other uploads; try again"));
             }
             bytes.extend_from_slice(&chunk);
-            memory.merge(claim(bytes.len().saturating_sub(FREE_BYTES) - memory.num_permits())?);
         }
         Ok(Received { bytes: bytes.into(), _memory: memory })
     }
@@ -108,15 +134,28 @@ impl Gate {
     }
 }
 
-/// One IPv6 subscriber has a whole /64.
-fn network_of(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        address => address,
+impl FromRequestParts<App> for Network {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        Ok(Self(match app.gate.address(request).to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        }))
     }
 }
 
-pub async fn in_good_time(request: Request, next: Next) -> Response {
-    let too_slow = |_| ApiError::new(Code::TooSlow, "the request took over 30 seconds; try again").into_response();
-    tokio::time::timeout(TIME_FOR_A_REQUEST, next.run(request)).await.unwrap_or_else(too_slow)
+fn count<K: Clone + Eq + Hash>(sessions: &DefaultKeyedRateLimiter<K>, key: &K, whose: &str) -> Result<(), ApiError> {
+    sessions.check_key(key).map_err(|next| {
+        let cause = format!("too many sessions have been opened {whose}; try again in a few minutes");
+        ApiError::new(Code::TooMany, cause).retry_after(next.wait_time_from(sessions.clock().now()))
+    })
+}
+
+pub async fn in_good_time(State(limit): State<Duration>, request: Request, next: Next) -> Response {
+    let too_slow = |_| {
+        ApiError::new(Code::TooSlow, format!("the request took over {} seconds; try again", limit.as_secs()))
+            .into_response()
+    };
+    tokio::time::timeout(limit, next.run(request)).await.unwrap_or_else(too_slow)
 }

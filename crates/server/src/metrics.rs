@@ -28,7 +28,7 @@ impl Default for Metrics {
         let mut registry = Registry::with_prefix("sayso");
         registry.register("http_request_duration_seconds", "Until the answer's headers", requests.clone());
         let refused_connections = Counter::default();
-        registry.register("refused_connections", "Closed at once, past the limit", refused_connections.clone());
+        registry.register("refused_connections", "Closed to make room for a new one", refused_connections.clone());
         Self { registry, requests, refused_connections }
     }
 }

@@ -1,7 +1,7 @@
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
-use axum::middleware::{from_extractor_with_state, from_fn, from_fn_with_state, map_response};
+use axum::middleware::{from_extractor_with_state, from_fn_with_state, map_response};
 use axum::routing::{any, delete, get, post, put};
 use sayso_campaign::wire::Code;
 
@@ -14,7 +14,7 @@ use crate::{App, limits, metrics, policy};
 
 const LARGEST_JSON: usize = 4096;
 
-pub fn router(app: App) -> Router {
+pub fn routes(app: App) -> Router {
     let volunteers = Router::new()
         .route("/api/campaign", get(campaign::show))
         .route("/api/texts", get(campaign::texts))
@@ -40,15 +40,17 @@ pub fn router(app: App) -> Router {
         .route("/api/noise", get(noise::list))
         .route("/api/noise/{name}", get(noise::audio).put(noise::add).delete(noise::remove).layer(noise::BODY_LIMIT))
         .route("/api/export", get(export::download))
+        .route("/api/export/preview", get(export::preview))
         .route_layer(from_extractor_with_state::<Organiser, _>(app.clone()));
     let operators = Router::new()
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))
         .route("/metrics", get(health::metrics));
 
-    let strangers = volunteers.merge(reviewers).merge(operators).layer(from_fn(limits::in_good_time));
+    let within = |limit| from_fn_with_state(limit, limits::in_good_time);
+    let strangers = volunteers.merge(reviewers).merge(operators).layer(within(limits::TIME_FOR_A_STRANGER));
     strangers
-        .merge(organiser)
+        .merge(organiser.layer(within(limits::TIME_FOR_THE_ORGANISER)))
         .route("/api/{*unknown}", any(async || ApiError::new(Code::NotFound, "there is no such route")))
         .method_not_allowed_fallback(async || {
             (StatusCode::METHOD_NOT_ALLOWED, ApiError::new(Code::BadRequest, "this route does not take that method"))

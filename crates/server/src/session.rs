@@ -67,8 +67,10 @@ impl FromRequestParts<App> for Cookies {
     type Rejection = Infallible;
 
     async fn from_request_parts(request: &mut Parts, app: &App) -> Result<Self, Infallible> {
-        let over_https =
-            app.has_own_tls || request.headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        // Each proxy may add its own, and the first is the browser's.
+        let schemes = request.headers.get("x-forwarded-proto").and_then(|schemes| schemes.to_str().ok());
+        let scheme = schemes.and_then(|schemes| schemes.split(',').next()).unwrap_or_default();
+        let over_https = app.has_own_tls || scheme.trim().eq_ignore_ascii_case("https");
         Ok(Self { jar: CookieJar::from_headers(&request.headers), over_https })
     }
 }

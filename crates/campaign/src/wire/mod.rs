@@ -73,6 +73,7 @@ pub enum Code {
     OutdatedConsent,
     AlreadyDone,
     NotInvited,
+    Excluded,
     NotSignedIn,
     UnknownReceipt,
     Withdrawn,

@@ -146,3 +146,99 @@ fn kept_cuts_change_nothing_in_an_export_and_go_with_their_speaker() {
     sandbox.write(&cut, vec![0; std::fs::read(sandbox.path(&cut)).unwrap().len()]).succeeds("export decoded");
     assert_eq!(sandbox.samples("kept/yes/0a7c2a8d_nohash_0.wav"), sandbox.samples("decoded/yes/0a7c2a8d_nohash_0.wav"));
 }
+
+#[test]
+fn data_with_clips_takes_edits_of_its_campaign_and_refuses_any_other() {
+    let sandbox = collected();
+    sandbox.write("words.txt", "sí\nno\n").succeeds("init palabras --words words.txt --language es");
+    sandbox.write("words.txt", "yes\nlights\n").succeeds("init lights --words words.txt --language en");
+    for command in ["export out", "import new", "serve --listen 127.0.0.1:0"] {
+        for campaign in ["palabras", "lights"] {
+            sandbox.fails(&format!("{command} --campaign {campaign}"), "give it a place of its own, with --data");
+        }
+    }
+    let mut campaign = include_str!("../../../../assets/campaign.toml").to_owned();
+    let edits = [("in English", "for Kenya"), ("\"en\"", "\"swh\""), ("label = \"", "label = \"new ")];
+    for (old, new) in edits {
+        campaign = campaign.replace(old, new);
+        assert_eq!(sandbox.write("edited.toml", &campaign).json("export out --campaign edited.toml")["clips"], 6);
+    }
+    assert!(sandbox.read("out/dataset.json").contains("swh"));
+}
+
+#[test]
+fn two_campaigns_that_share_only_a_language_and_the_stock_title_are_not_mixed() {
+    let sandbox = Sandbox::new();
+    for (name, words) in [("first", "yes\nno\nup\n"), ("other", "cat\ndog\n"), ("trimmed", "yes\n")] {
+        sandbox.write("words.txt", words).succeeds(&format!("init {name} --words words.txt --language en"));
+    }
+    sandbox.say("in/yes/0a7c2a8d_nohash_0.wav", "yes").succeeds("import in --reviewed --campaign first");
+    sandbox.fails("export out --campaign other", "is another campaign");
+    sandbox.succeeds("export out --campaign trimmed");
+}
+
+#[test]
+fn an_export_is_never_replaced_by_one_of_another_format() {
+    let sandbox = collected();
+    let formats = ["--format speech-commands", "--format audiofolder", "--format raw", "--test-set"];
+    for (place, format) in formats.into_iter().enumerate() {
+        sandbox.succeeds(&format!("export {place} {format}"));
+        let files = sandbox.files_in(&place.to_string());
+        for other in formats.into_iter().filter(|&other| other != format) {
+            sandbox.fails(&format!("export {place} {other}"), format.rsplit([' ', '-']).next().unwrap());
+        }
+        sandbox.succeeds(&format!("export {place} {format}"));
+        assert_eq!(sandbox.files_in(&place.to_string()), files);
+    }
+}
+
+#[test]
+fn the_last_good_copy_of_lost_audio_stays_in_the_export_until_its_speaker_withdraws() {
+    let sandbox = Sandbox::new();
+    sandbox.say("in/yes/bb05582b_nohash_0.wav", "yes").say("in/no/0a7c2a8d_nohash_0.wav", "no");
+    sandbox.hiss("in/_background_noise_/tap.wav", 3).succeeds("import in --reviewed");
+    sandbox.succeeds("export out");
+    let contents = || {
+        sandbox
+            .files_in("out")
+            .iter()
+            .map(|file| std::fs::read(sandbox.path("out").join(file)).unwrap())
+            .collect::<Vec<_>>()
+    };
+    let before = contents();
+    for folder in ["clips/bb05582b", "cuts", "noise"] {
+        std::fs::remove_dir_all(sandbox.path("sayso-data").join(folder)).unwrap();
+    }
+    sandbox.fails("export out", "kept from the earlier export, since its audio is missing or damaged: yes/bb05582b");
+    assert!(contents() == before);
+
+    sandbox.fails("export fresh", "left out, since it is missing or damaged: noise/");
+    assert_eq!(sandbox.clips_in("fresh"), ["no/0a7c2a8d_nohash_0.wav"]);
+    sandbox.succeeds("withdraw bb05582b");
+    sandbox.fails("export out", "tap.wav");
+    assert!(sandbox.clips_in("out").len() == 1 && !sandbox.read("out/.sayso-export.json").contains("bb05582b"));
+}
+
+#[test]
+fn no_edit_to_an_exports_texts_is_lost_and_its_lists_are_never_stale() {
+    let sandbox = collected();
+    sandbox.succeeds("export out");
+    let cited = sandbox.read("out/README.md") + "Cite as: Ana, 2027.\n";
+    sandbox.write("out/README.md", &cited).write("out/testing_list.txt", "mine");
+    sandbox.succeeds("withdraw 0a7c2a8d");
+    for _ in 0..2 {
+        assert!(sandbox.succeeds("export out").contains("The new text is in README.md.new"));
+        assert_eq!([sandbox.read("out/README.md"), sandbox.read("out/testing_list.txt.old")], [&cited, "mine"]);
+        assert!(sandbox.read("out/README.md.new").contains("4 clips from 2 speakers"));
+        assert!(sandbox.read("out/testing_list.txt").starts_with("cat/bb05582b"));
+    }
+    std::fs::remove_file(sandbox.path("out/README.md")).unwrap();
+    sandbox.succeeds("export out");
+    assert!(sandbox.read("out/README.md").contains("4 clips") && !sandbox.path("out/README.md.new").exists());
+
+    // The first version's ledger has no checksums.
+    let ledger: Value = serde_json::from_str(&sandbox.read("out/.sayso-export.json")).unwrap();
+    sandbox.write("out/.sayso-export.json", json!({"corpus": ledger["corpus"], "files": ledger["files"]}).to_string());
+    assert!(sandbox.write("out/README.md", &cited).succeeds("export out").contains("is kept as README.md.old"));
+    assert_eq!((sandbox.read("out/README.md.old"), sandbox.clips_in("out").len()), (cited, 4));
+}

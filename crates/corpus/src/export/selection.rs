@@ -3,20 +3,23 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use sayso_campaign::Split;
-use sayso_campaign::wire::office::{Tally, Verdict};
+use sayso_campaign::wire::office::Tally;
 
-use super::Summary;
+use super::{Options, Summary};
 use crate::noise::GENERATED;
 use crate::quality::verdict_named;
 use crate::storage::Key;
 use crate::{Corpus, Error, now, random_hex};
+
+/// The number of a clip that has never been exported.
+pub const UNNUMBERED: i64 = -1;
 
 #[derive(sqlx::FromRow)]
 pub struct Clip {
     pub word: String,
     pub speaker: String,
     pub number: i64,
-    hash: String,
+    pub hash: String,
     pub extension: String,
     pub speech_ms: i64,
     pub consent_version: String,
@@ -84,16 +87,15 @@ impl Selection {
 }
 
 impl Corpus {
-    pub(super) async fn select(&self, include_unreviewed: bool) -> Result<Selection, Error> {
-        let also = if include_unreviewed { Verdict::Waiting } else { Verdict::Accepted }.name();
-        self.number_clips(also).await?;
+    pub(super) async fn select(&self, options: Options) -> Result<Selection, Error> {
         let mut snapshot = self.database.snapshot().await?;
         let mut clips: Vec<Clip> = sqlx::query_as(
-            "SELECT word, speaker, number, hash, extension, speech_ms, consent_version,
+            "SELECT word, speaker, COALESCE(number, $2) AS number, hash, extension, speech_ms, consent_version,
                     CASE WHEN ruling IS NULL THEN review_mode ELSE 'organiser' END AS review
-             FROM clips WHERE verdict IN ('accepted', $1) AND number IS NOT NULL",
+             FROM clips WHERE verdict IN ('accepted', $1)",
         )
-        .bind(also)
+        .bind(options.also())
+        .bind(UNNUMBERED)
         .fetch_all(&mut *snapshot)
         .await?;
         // Here, since databases differ in how they order text.
@@ -113,23 +115,6 @@ impl Corpus {
             clips,
             verdicts,
         })
-    }
-
-    /// At its first export, so that clips which never get that far leave no gaps.
-    async fn number_clips(&self, also: &str) -> Result<(), Error> {
-        let mut transaction = self.database.write().await?;
-        let numbered = sqlx::query(
-            "UPDATE clips SET number = fresh.number FROM (
-               SELECT id, ROW_NUMBER() OVER (PARTITION BY speaker, word ORDER BY received_at, id) + COALESCE(
-                 (SELECT MAX(number) FROM numbers WHERE speaker = clips.speaker AND word = clips.word), -1) AS number
-               FROM clips WHERE number IS NULL AND verdict IN ('accepted', $1)
-             ) AS fresh WHERE fresh.id = clips.id",
-        );
-        if numbered.bind(also).execute(&mut *transaction).await?.rows_affected() > 0 {
-            let used = "INSERT INTO numbers SELECT speaker, word, number FROM clips WHERE number IS NOT NULL ON CONFLICT DO NOTHING";
-            sqlx::query(used).execute(&mut *transaction).await?;
-        }
-        Ok(transaction.commit().await?)
     }
 
     /// So that the organiser can tell, after a withdrawal, which copies to replace.

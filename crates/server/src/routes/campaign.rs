@@ -12,6 +12,6 @@ pub async fn show(State(app): State<App>) -> Response {
 }
 
 pub async fn texts(State(app): State<App>) -> Result<Response, ApiError> {
-    let texts = app.texts.ok_or(ApiError::new(Code::NotFound, "the campaign has no texts of its own"))?;
-    Ok(([(CONTENT_TYPE, "application/json")], texts.to_string()).into_response())
+    let texts = app.setup.texts.clone().ok_or(ApiError::new(Code::NotFound, "the campaign has no texts of its own"))?;
+    Ok(([(CONTENT_TYPE, "application/json")], texts).into_response())
 }

@@ -9,6 +9,7 @@ use uuid::Uuid;
 use super::consent::require_current;
 use crate::App;
 use crate::error::{ApiError, Checked};
+use crate::limits::Network;
 use crate::session::Authorised;
 
 /// Holds the longest take at six times the page's bit rate.
@@ -17,13 +18,14 @@ const LARGEST: usize = 1 << 20;
 pub async fn store(
     State(app): State<App>,
     Authorised(volunteer): Authorised,
+    network: Network,
     id: Checked<Path<Uuid>>,
     query: Checked<Query<ClipQuery>>,
     capture: Checked<Query<Capture>>,
     body: Body,
 ) -> Result<StatusCode, ApiError> {
     require_current(&app, &volunteer.consent_version)?;
-    let body = app.gate.receive(body, LARGEST).await?;
+    let body = app.gate.receive(network, &volunteer.speaker, body, LARGEST).await?;
     let clip = NewClip {
         id: **id,
         slot: query.slot.unwrap_or(**id),
@@ -31,7 +33,7 @@ pub async fn store(
         capture: **capture,
         upload: Upload::take(body.bytes.clone()).await?,
     };
-    Ok(status_of(app.corpus.store(volunteer, clip).await?))
+    Ok(status_of(app.corpus.store(&app.campaign, volunteer, clip).await?))
 }
 
 pub fn status_of(stored: Stored) -> StatusCode {

@@ -1,18 +1,18 @@
 use axum::Json;
 use axum::extract::State;
-use axum::http::request::Parts;
 use axum_extra::extract::CookieJar;
 use sayso_campaign::wire::{Code, Consent, Session};
 use sayso_corpus::{Applicant, Error};
 
 use crate::App;
 use crate::error::{ApiError, Checked};
+use crate::limits::Network;
 use crate::session::Cookies;
 
 pub async fn agree(
     State(app): State<App>,
     cookies: Cookies,
-    request: Parts,
+    network: Network,
     body: Checked<Json<Consent>>,
 ) -> Result<(CookieJar, Json<Session>), ApiError> {
     let Json(Consent { consent_version, receipt, invitation }) = body.into_inner();
@@ -26,7 +26,12 @@ pub async fn agree(
         }
         (None, None) => Applicant::New,
     };
-    app.gate.admit_session(&request)?;
+    match &applicant {
+        Applicant::New => app.gate.admit_newcomer(network)?,
+        Applicant::Returning(receipt) => app.gate.admit_holder_of(&receipt.to_string())?,
+        Applicant::Invited(token) => app.gate.admit_holder_of(token)?,
+    }
+    app.corpus.require_room()?;
     let admission = app.corpus.admit(&consent_version, applicant).await?;
     Ok((cookies.with_session(admission.token), Json(admission.session)))
 }

@@ -1,11 +1,13 @@
 use std::io::{self, BufWriter};
 
+use axum::Json;
 use axum::body::Body;
 use axum::extract::{Query, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, stream};
 use sayso_campaign::wire::Code;
+use sayso_campaign::wire::office::ExportPreview;
 use sayso_corpus::export::Options;
 use tokio_util::io::{ReaderStream, SyncIoBridge};
 
@@ -13,6 +15,13 @@ use crate::App;
 use crate::error::{ApiError, Checked};
 
 const BUFFER: usize = 256 << 10;
+
+pub async fn preview(
+    State(app): State<App>,
+    options: Checked<Query<Options>>,
+) -> Result<Json<ExportPreview>, ApiError> {
+    Ok(Json(app.corpus.preview(&app.campaign, **options).await?))
+}
 
 pub async fn download(State(app): State<App>, options: Checked<Query<Options>>) -> Result<Response, ApiError> {
     let dataset = app.corpus.dataset(&app.campaign, **options).await?;

@@ -10,7 +10,7 @@ pub async fn alive() -> &'static str {
 }
 
 pub async fn ready(State(app): State<App>) -> Result<&'static str, ApiError> {
-    app.corpus.ping().await?;
+    app.corpus.probe().await?;
     Ok("ready\n")
 }
 

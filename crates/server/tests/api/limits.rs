@@ -1,12 +1,12 @@
 use std::convert::Infallible;
 
 use axum::body::Body;
-use sayso_campaign::Campaign;
 use sayso_campaign::wire::office::Role;
+use sayso_campaign::{Campaign, Word};
 use sayso_server::Limits;
 use serde_json::json;
 
-use crate::client::Client;
+use crate::client::{Client, clip, clip_lasting};
 
 #[tokio::test]
 async fn sessions_are_counted_by_the_address_that_the_proxy_saw() {
@@ -64,13 +64,56 @@ async fn every_answer_has_a_strict_policy_and_cookies_are_secure_over_https() {
     let policy = page.headers["content-security-policy"].to_str().unwrap();
     assert!(policy.contains("'sha256-") && !policy.contains("'unsafe-") && !policy.contains("http"), "{policy}");
     let consent = json!({"consent_version": Campaign::speech_commands().consent_version}).to_string();
-    let headers = [("content-type", "application/json"), ("x-forwarded-proto", "https")];
-    assert!(
-        client.send("POST /api/consent", &headers, consent).await.headers["set-cookie"]
-            .to_str()
-            .unwrap()
-            .contains("Secure")
-    );
+    for (schemes, is_secure) in [("https", true), ("https, http", true), ("HTTPS,https", true), ("http, https", false)]
+    {
+        let headers = [("content-type", "application/json"), ("x-forwarded-proto", schemes)];
+        let answer = client.send("POST /api/consent", &headers, consent.clone()).await;
+        assert_eq!(answer.headers["set-cookie"].to_str().unwrap().contains("Secure"), is_secure, "{schemes}");
+    }
+}
+
+#[tokio::test]
+async fn newcomers_use_up_no_session_of_invited_or_returning_speakers() {
+    let mut first = Client::within(Limits { sessions_an_hour: 1.try_into().unwrap(), ..Limits::default() }).await;
+    let receipt = first.agree(None).await.json["receipt"].take();
+    let refused = first.stranger().agree(None).await;
+    let wait: u32 = refused.headers["retry-after"].to_str().unwrap().parse().unwrap();
+    assert!(refused.status == 429 && (3000..=3600).contains(&wait), "{wait}");
+
+    let invitation = first.corpus.new_link(Role::Invitation, "Ana").await.unwrap();
+    assert_eq!(first.stranger().agree_with(json!({"invitation": invitation})).await.status, 200);
+    let mut sessions = 0;
+    while first.agree(Some(&receipt)).await.status == 200 {
+        sessions += 1;
+        assert!(sessions < 200, "one speaker has a limit too");
+    }
+    assert!(sessions >= 120);
+}
+
+#[tokio::test]
+async fn an_excluded_speaker_can_send_no_more_until_they_are_let_back() {
+    let mut client = Client::new().await;
+    let speaker = client.agree(None).await.json["speaker"].take();
+    let mut organiser = client.with_link(Role::Organiser).await;
+    let route = format!("PUT /api/speakers/{}/exclusion", speaker.as_str().unwrap());
+    organiser.json(&route, json!({"excluded": true})).await;
+    assert_eq!(client.put(1, "word=yes", clip()).await.refusal(), (403, "excluded"));
+    organiser.json(&route, json!({"excluded": false})).await;
+    assert_eq!(client.put(1, "word=yes", clip()).await.status, 201);
+}
+
+#[tokio::test]
+async fn a_speakers_bytes_are_bounded_by_the_size_of_the_round_in_whatever_session() {
+    let mut client = Client::new().await;
+    let words = vec![Word { label: "yes".into(), prompt: "yes".into(), takes: 1, ..Word::default() }];
+    client.restart_with(Campaign { words, ..Campaign::speech_commands() }).await;
+    let (receipt, long) = (client.agree(None).await.json["receipt"].take(), clip_lasting(19_000));
+    let fitting = ((1024 + 384) << 10) / long.len() as u128;
+    for id in 0..fitting {
+        assert_eq!(client.put(id, "word=yes", long.clone()).await.status, 201);
+    }
+    client.agree(Some(&receipt)).await;
+    assert_eq!(client.put(fitting, "word=yes", long.clone()).await.refusal(), (413, "too_large"));
 }
 
 #[tokio::test]
