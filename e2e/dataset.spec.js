@@ -57,6 +57,7 @@ test("volunteers record, a reviewer rejects a wrong word, and the download holds
   await volunteer.press("1 not the word");
   await expect(page.locator(".clips > li")).toHaveText([/stop.*heard as “.TOP.”/]);
   await volunteer.press("Revoke: <b>Reviewer</b>");
+  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
   await expect(theirs.getByRole("alert")).toContainText("needs a link");
   await theirs.context().close();
 
@@ -85,7 +86,7 @@ test("the organiser plays, overrules and excludes, and adds noise", async ({ pag
   await expect(total(page, "Accepted")).toHaveText("10");
 
   await page.getByLabel("Upload noise").setInputFiles(join(ROOT, "fixtures/yes.wav"));
-  await expect(page.getByRole("alert")).toContainText("under 2 seconds");
+  await expect(page.getByRole("alert")).toContainText(/“yes.wav” was not added.*under 2 seconds/);
   await volunteer.press("Record noise");
   await expect(volunteer.button(/Stop and keep/)).toBeVisible();
   await microphone.say(joined(hum("fan"), silence(2.2)));
@@ -104,13 +105,44 @@ test("the organiser plays, overrules and excludes, and adds noise", async ({ pag
   await volunteer.press("Exclude this speaker");
   await expect(page.locator(".clips .tag")).toHaveText(Array(5).fill("speaker excluded"));
   await expect(page.getByRole("alert")).toHaveCount(0);
+  await expect(page.locator(".funnel strong")).toHaveText(["22", "17", "17", "17", "17", "14", "8", "8"]);
   expect(sayso.export().filter((name) => /bb05582b|recording/.test(name))).toEqual([
     "_background_noise_/recording.wav",
   ]);
 
+  await volunteer.press("Record noise");
+  await expect(volunteer.button(/Stop and keep \(([3-9]|\d\d) s/)).toBeVisible();
   await page.getByRole("link", { name: "Review clips yourself" }).click();
+  await expect.poll(() => sayso.sql("SELECT name FROM noises ORDER BY 1").flat()).toEqual(["recording", "recording_2"]);
   await volunteer.press("Start reviewing");
   await inspect(page, "reviewer-type", "Undo");
+});
+
+test("an open dashboard follows the clips and the reviewers, and a double click rejects one clip", async ({ page, sayso }) => {
+  await sayso.start();
+  sayso.import([["yes", "00000001", hum("yes")]]);
+  sayso.run("token", "--reviewer", "Reviewer");
+  await page.clock.install();
+  await page.goto(sayso.json("token").link);
+  const [rows, reviewer] = [page.locator(".clips > li"), page.locator(".items > li", { hasText: "Reviewer" })];
+  await expect(rows).toHaveCount(1);
+  await expect(reviewer).toContainText("0 clips");
+  sayso.import(["no", "up"].map((word) => [word, "00000002", hum(word)]));
+  sayso.sql("UPDATE clips SET reviewer = (SELECT id FROM links WHERE role = 'reviewer') WHERE word = 'yes'");
+  await page.clock.fastForward(15_000);
+  await expect(rows).toHaveCount(3);
+  await expect(reviewer).toContainText("1 clip");
+
+  await page.getByLabel("Verdict").selectOption("waiting for review");
+  await rows.first().getByRole("button", { name: "Reject" }).hover();
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await expect(rows).toHaveCount(2);
+  }
+  await page.getByRole("button", { name: "Undo", exact: true }).click();
+  await expect(total(page, "Waiting")).toHaveText("3");
+  expect(sayso.sql("SELECT COUNT(ruling) FROM clips")).toEqual([[0]]);
 });
 
 for (const mode of ["pick", "confirm"]) {

@@ -157,7 +157,7 @@ impl Request {
         }
     }
 
-    fn header(self, name: &str, value: &str) -> Self {
+    pub fn header(self, name: &str, value: &str) -> Self {
         _ = self.headers.set(name, value);
         self
     }

@@ -4,7 +4,7 @@
 //! and exists only on wasm32.
 
 pub mod game;
-pub mod pile;
+pub mod review_queue;
 pub mod sitting;
 
 #[cfg(target_arch = "wasm32")]
@@ -30,5 +30,4 @@ mod storage;
 #[cfg(target_arch = "wasm32")]
 mod texts;
 #[cfg(target_arch = "wasm32")]
-#[allow(dead_code, unused_imports, reason = "the pages are still to use Undo, confirm and KeyPresses")]
 mod widgets;

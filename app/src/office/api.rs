@@ -2,15 +2,16 @@
 
 use js_sys::{Uint8Array, encode_uri_component};
 use sayso_campaign::wire::office::{
-    Answer, Batch, ClipDetails, ClipFilter, Exclusion, Link, NewLink, Noise, Overview, Ruling, Token,
+    Batch, ClipDetails, ClipFilter, Exclusion, ExportPreview, Link, NewLink, Noise, Overview, ReviewTab, Ruling,
+    SignedIn, Token,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use uuid::Uuid;
 use wasm_bindgen::JsValue;
 use web_sys::RequestInit;
 
 use crate::api::{Failure, Request, acknowledged, answer, query};
+use crate::review_queue::Change;
 
 /// For a long recording of noise on a slow line.
 const UPLOAD_MS: u32 = 10 * 60 * 1000;
@@ -23,30 +24,37 @@ pub async fn sign_out() -> Result<(), Failure> {
     delete("api/sign-in").await
 }
 
-pub async fn deal(seat: Uuid) -> Result<Batch, Failure> {
-    answer(&Request::new("POST", &format!("api/review?seat={seat}")).text().await?)
+/// The holder of `token` comes first.
+pub async fn signed_in(token: Option<&str>) -> Result<Vec<SignedIn>, Failure> {
+    let request = Request::new("GET", "api/sign-in");
+    let request =
+        token.iter().fold(request, |request, token| request.header("authorization", &format!("Bearer {token}")));
+    answer(&request.text().await?)
+}
+
+pub async fn assign_clips(tab: &ReviewTab) -> Result<Batch, Failure> {
+    answer(&Request::new("POST", &format!("api/review?{}", query(tab))).text().await?)
 }
 
 /// It goes out even as the page closes.
-pub fn leave(seat: Uuid) {
+pub fn release_clips(tab: &ReviewTab) {
     let options = RequestInit::new();
     options.set_method("DELETE");
     _ = js_sys::Reflect::set(&options, &"keepalive".into(), &true.into());
-    let leaving = leptos::prelude::window().fetch_with_str_and_init(&format!("api/review?seat={seat}"), &options);
+    let leaving = leptos::prelude::window().fetch_with_str_and_init(&format!("api/review?{}", query(tab)), &options);
     wasm_bindgen_futures::spawn_local(async { _ = wasm_bindgen_futures::JsFuture::from(leaving).await });
 }
 
-/// `None` takes the answer back.
-pub async fn review(seat: Uuid, clip: &str, heard: Option<String>) -> Result<(), Failure> {
-    let address = format!("api/review/{clip}?seat={seat}");
-    match heard {
-        Some(heard) => tell("PUT", &address, &Answer { heard }).await,
+pub async fn review(tab: &ReviewTab, change: &Change) -> Result<(), Failure> {
+    let address = format!("api/review/{}?{}", change.clip, query(tab));
+    match &change.answer {
+        Some(answer) => tell("PUT", &address, answer).await,
         None => delete(&address).await,
     }
 }
 
-pub async fn review_audio(clip: &str) -> Result<Uint8Array, Failure> {
-    Request::new("GET", &format!("api/review/{clip}")).bytes().await
+pub async fn review_audio(tab: &ReviewTab, clip: &str) -> Result<Uint8Array, Failure> {
+    Request::new("GET", &format!("api/review/{clip}?{}", query(tab))).bytes().await
 }
 
 pub async fn overview() -> Result<Overview, Failure> {
@@ -99,6 +107,10 @@ pub async fn noise_audio(name: &str) -> Result<Uint8Array, Failure> {
 
 pub async fn remove_noise(name: &str) -> Result<(), Failure> {
     delete(&noise(name)).await
+}
+
+pub async fn export_preview(options: &str) -> Result<ExportPreview, Failure> {
+    get(&format!("api/export/preview?{options}")).await
 }
 
 fn noise(name: &str) -> String {

@@ -1,6 +1,8 @@
 //! The forms in which words are stored and compared.
 
-use unicode_normalization::UnicodeNormalization;
+use icu_normalizer::ComposingNormalizerBorrowed;
+
+use crate::without_invisibles;
 
 /// What Windows forbids in a name.
 const FORBIDDEN: &str = r#"/\:*?"<>|"#;
@@ -21,27 +23,12 @@ const LONGEST_BYTES: usize = 120;
 
 /// The one form that a word is stored and compared in, however it was typed.
 pub fn normalised(word: &str) -> String {
-    word.trim().nfc().collect()
+    ComposingNormalizerBorrowed::new_nfc().normalize(word.trim()).into_owned()
 }
 
 /// Labels that agree in this form would share a folder on a disk that ignores case.
 pub fn caseless(label: &str) -> String {
     label.to_uppercase().to_lowercase()
-}
-
-/// What is left of a reviewer's answer without case, spacing, punctuation and Unicode form.
-/// Accents stay: `sí` is not `si`.
-pub fn essence(typed: &str) -> String {
-    let is_noise = |c: &char| {
-        c.is_whitespace()
-            || c.is_ascii_punctuation()
-            || "¿¡،؟।。、‘’“”«»ـ".contains(*c)
-            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
-    };
-    // Turkish ı is a letter of its own, and İ keeps its dot as a sign of its own in lower case.
-    let parts: Vec<_> = typed.nfkc().collect::<String>().split('ı').map(caseless).collect();
-    let lower = parts.join("ı").replace("i\u{307}", "i");
-    lower.chars().filter(|c| !is_noise(c)).nfc().collect()
 }
 
 /// Whether it can name a word's folder on every system, and is plain text to a spreadsheet.
@@ -56,7 +43,7 @@ pub fn is_label(label: &str) -> bool {
 
 /// The nearest thing to `text` that is a label, if anything of it can be kept.
 pub fn label_for(text: &str) -> Option<String> {
-    let spaced = normalised(text).replace(is_forbidden, " ");
+    let spaced = normalised(&without_invisibles(text)).replace(is_forbidden, " ");
     let plain = spaced.split_whitespace().collect::<Vec<_>>().join(" ");
     let plain = plain.trim_start_matches(|c| c == ' ' || FORBIDDEN_FIRST.contains(&c));
     let plain = plain[..plain.floor_char_boundary(LONGEST_BYTES)].trim_end_matches(['.', ' ']);

@@ -3,10 +3,12 @@
 //! This crate knows no browser, network, database or audio, and builds for native and wasm32.
 
 mod campaign;
+mod characters;
 #[cfg(feature = "file")]
 mod file;
 #[cfg(feature = "file")]
 mod label;
+mod matching;
 mod plan;
 mod receipt;
 mod round;
@@ -16,10 +18,12 @@ pub mod texts;
 pub mod wire;
 
 pub use campaign::{Campaign, Direction, Quality, ReviewMode, Timings, Word};
+pub use characters::{ascii_digit, is_latin, without_invisibles};
 #[cfg(feature = "file")]
 pub use file::CampaignError;
 #[cfg(feature = "file")]
-pub use label::{caseless, essence, is_label, label_for, normalised};
+pub use label::{caseless, is_label, label_for, normalised};
+pub use matching::{MATCHING_VERSION, accepted_keys, match_key};
 pub use plan::{Prompt, plan};
 pub use receipt::Receipt;
 pub use round::{Cue, Cut, Pace, Round, Verdict};

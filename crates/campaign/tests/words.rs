@@ -2,17 +2,70 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sayso_campaign::{Campaign, essence, is_label, label_for, texts};
+use sayso_campaign::{Campaign, Word, accepted_keys, is_label, label_for, match_key, texts};
 
 #[test]
-fn an_answer_matches_whatever_its_case_spacing_and_form_but_not_without_its_accent() {
-    let alike = [("  Zoom  In!", "zoomin"), ("SI\u{301}", "sí"), ("２", "2"), ("İKİ", "iki"), ("\u{200f}نعم", "نعم")];
-    assert!(alike.iter().all(|(typed, word)| essence(typed) == essence(word)));
-    assert!(
-        [("si", "sí"), ("ano", "año"), ("kir", "kır"), ("हा", "हाँ")]
-            .iter()
-            .all(|(typed, word)| essence(typed) != essence(word))
-    );
+fn an_answer_matches_whatever_its_case_spacing_punctuation_and_keyboard() {
+    let alike = [
+        ("en", "  Zoom  In!", "zoomin"),
+        ("es", "¡SI\u{301}!", "sí"),
+        ("en", "２", "2"),
+        ("en", "„bed“", "bed"),
+        ("en", "「left」…", "left"),
+        ("en", "covid-19", "Covid 19"),
+        ("de", "STRASSE", "Straße"),
+        ("el", "οδος σ", "ΟΔΟΣΣ"),
+        ("en", "İKİ", "iki"),
+        ("en", "ışık", "Işık"),
+        ("tr-TR", "IŞIK", "ışık"),
+        ("tr", "MİLLÎ", "millî"),
+        ("uk", "м'яч", "мʼяч"),
+        ("uz", "o`t", "oʻt"),
+        ("en", "don´t", "don’t"),
+        ("ro", "şi ţară", "Și țară"),
+        ("fa", "يك", "یک"),
+        ("fa", "می روم", "می\u{200c}روم"),
+        ("ar", "\u{200f}نعـــم؟", "نعم"),
+        ("hi", "हाँ|", "हाँ।"),
+        ("ar", "١٫٥", "1,5"),
+        ("en", "1,000", "1000"),
+        ("en", "1, 2, 3", "१ २ ३"),
+        ("en", "½", "1/2"),
+        ("en", "−5", "-5"),
+    ];
+    for (language, typed, word) in alike {
+        assert_eq!(match_key(typed, language), match_key(word, language));
+    }
+}
+
+#[test]
+fn accents_and_the_signs_within_a_number_count() {
+    let unlike = [
+        ("es", "si", "sí"),
+        ("es", "ano", "año"),
+        ("en", "kir", "kır"),
+        ("tr", "KIR", "kir"),
+        ("hi", "हा", "हाँ"),
+        ("ar", "على", "علي"),
+        ("ja", "ビル", "ビール"),
+        ("en", "15", "1.5"),
+        ("en", "1.2", "1/2"),
+        ("en", "5", "-5"),
+        ("en", "5", ".5"),
+    ];
+    for (language, typed, word) in unlike {
+        assert_ne!(match_key(typed, language), match_key(word, language));
+    }
+}
+
+#[test]
+fn a_label_or_a_prompt_without_its_vowel_points_counts_unless_it_may_be_another_word() {
+    let words = [("si", "sí"), ("if", "si"), ("yes", "نَعَم"), ("flag", "عَلَم"), ("science", "عِلْم")]
+        .map(|(label, prompt)| Word { label: label.into(), prompt: prompt.into(), ..Word::default() });
+    let accepted = accepted_keys(&words, "ar");
+    let words_for =
+        |typed| accepted.iter().filter(|(_, key)| key == typed).map(|(label, _)| *label).collect::<Vec<_>>();
+    assert_eq!(["si", "if", "نعم", "علم"].map(words_for), [vec!["if"], vec!["if"], vec!["yes"], vec![]]);
 }
 
 #[test]
@@ -55,6 +108,11 @@ proptest! {
             Ok(campaign) => prop_assert!(campaign.words.iter().all(|word| is_label(&word.label))),
             Err(error) => prop_assert!(error.line <= file.lines().count() + 1),
         }
+    }
+
+    #[test]
+    fn a_word_in_any_script_matches_itself_in_capitals_and_in_quotation_marks(word in "[\\p{Latin}\\p{Greek}\\p{Cyrillic}\\p{Arabic}\\p{Han}&&\\p{Ll}\\p{Lo}&&[^ı]]{1,8}") {
+        prop_assert_eq!(match_key(&format!("\u{2067}« {} »", word.to_uppercase()), "en"), match_key(&word, "en"));
     }
 
     #[test]

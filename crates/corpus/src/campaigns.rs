@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sayso_campaign::{Campaign, CampaignError, Word, caseless, essence};
+use sayso_campaign::{Campaign, CampaignError, MATCHING_VERSION, Word, caseless, texts};
 use sqlx::AnyConnection;
 
-use crate::{Corpus, Error, hash, quality, random_hex};
+use crate::{Corpus, Error, hash, quality, random_hex, spellings};
 
 /// A campaign, with the files that it was read from.
 #[derive(Clone)]
@@ -52,7 +52,9 @@ impl Corpus {
     /// Records the campaign, and judges every clip again if its rules are new. Earlier words and terms stay.
     /// Once there are clips, it must be an edit of the campaign that they were collected for.
     pub async fn adopt(&self, Setup { campaign, file, texts }: &Setup) -> Result<(), Error> {
-        let rules = hash(serde_json::json!([campaign.quality, campaign.words]).to_string());
+        let rules = hash(
+            serde_json::json!([campaign.quality, campaign.words, campaign.language, MATCHING_VERSION]).to_string(),
+        );
         let mut transaction = self.database.write().await?;
         make_way_for(&mut transaction, campaign).await?;
         let earlier: Option<String> =
@@ -76,6 +78,7 @@ impl Corpus {
         add_terms(&mut transaction, &campaign.consent_version, &campaign.consent, &campaign.licence).await?;
         if earlier != Some(rules) {
             list_words(&mut transaction, &campaign.words).await?;
+            spellings::index(&mut transaction, campaign).await?;
             quality::judge(&mut transaction, quality::Scope::All).await?;
         }
         Ok(transaction.commit().await?)
@@ -114,26 +117,32 @@ async fn has_clips(database: &mut AnyConnection) -> Result<bool, Error> {
 
 /// An unrelated campaign takes the place of one that has no clips, whose unsent takes are then no longer welcome.
 async fn make_way_for(database: &mut AnyConnection, campaign: &Campaign) -> Result<(), Error> {
-    let Some(Ok(Setup { campaign: held, .. })) = stored_files(database).await?.map(Setup::stored) else { return Ok(()) };
+    let Some(Ok(Setup { campaign: held, .. })) = stored_files(database).await?.map(Setup::stored) else {
+        return Ok(());
+    };
     if is_edit_of(&held, campaign) {
         return Ok(());
     } else if has_clips(database).await? {
         let name = |campaign: &Campaign| format!("{:?} ({})", campaign.title, campaign.language);
         return Err(Error::OtherCampaign { held: name(&held), given: name(campaign) });
     }
-    for clear in ["DELETE FROM numbers", "DELETE FROM spellings", "DELETE FROM words", "UPDATE campaign SET rules = ''"] {
+    for clear in ["DELETE FROM numbers", "DELETE FROM spellings", "DELETE FROM words", "UPDATE campaign SET rules = ''"]
+    {
         sqlx::query(clear).execute(&mut *database).await?;
     }
     Ok(())
 }
 
-/// A campaign's file has no id. An edit keeps all the words, or two of these: the title, the language, half the words.
+/// A campaign's file has no id. An edit has the same words, or keeps two of these: its own title, its language, its words.
 fn is_edit_of(held: &Campaign, given: &Campaign) -> bool {
-    let prompts = |campaign: &Campaign| campaign.words.iter().map(|word| caseless(&word.prompt)).collect::<HashSet<_>>();
+    let prompts =
+        |campaign: &Campaign| campaign.words.iter().map(|word| caseless(&word.prompt)).collect::<HashSet<_>>();
     let language = |campaign: &Campaign| campaign.language.split('-').next().map(str::to_ascii_lowercase);
     let (before, after) = (prompts(held), prompts(given));
-    let keeps_the_words = 2 * before.intersection(&after).count() >= before.len();
-    let kept = [held.title == given.title, language(held) == language(given), keeps_the_words];
+    let keeps_the_words = 2 * before.intersection(&after).count() >= before.len() || after.is_subset(&before);
+    // `sayso init` gives this one to every campaign that is given none.
+    let is_stock_title = texts::shipped(&held.language).unwrap_or_else(texts::english)["init.title"] == held.title;
+    let kept = [held.title == given.title && !is_stock_title, language(held) == language(given), keeps_the_words];
     before == after || kept.into_iter().filter(|&is_kept| is_kept).count() >= 2
 }
 
@@ -148,7 +157,7 @@ async fn list_words(database: &mut AnyConnection, words: &[Word]) -> Result<(), 
         }
     }
     let folders: HashMap<_, _> = in_use.into_iter().map(|label| (caseless(&label), label)).collect();
-    for Word { label, prompt, spellings, distractor, .. } in words {
+    for Word { label, prompt, distractor, .. } in words {
         if let Some(earlier) = folders.get(&caseless(label)).filter(|&earlier| earlier != label) {
             return Err(Error::SharedFolder { word: label.clone(), earlier: earlier.clone() });
         }
@@ -161,17 +170,6 @@ async fn list_words(database: &mut AnyConnection, words: &[Word]) -> Result<(), 
         .bind(i64::from(*distractor))
         .execute(&mut *database)
         .await?;
-        sqlx::query("DELETE FROM spellings WHERE word = $1").bind(label).execute(&mut *database).await?;
-        // A label may be another word's prompt, as `si` for "sí" would be.
-        let is_free = !words.iter().any(|other| other.label != *label && essence(&other.prompt) == essence(label));
-        let typed = spellings.iter().chain([prompt]).chain(is_free.then_some(label));
-        for spelling in typed.map(|spelling| essence(spelling)).filter(|essence| !essence.is_empty()) {
-            sqlx::query("INSERT INTO spellings (word, essence) VALUES ($1, $2) ON CONFLICT DO NOTHING")
-                .bind(label)
-                .bind(spelling)
-                .execute(&mut *database)
-                .await?;
-        }
     }
     Ok(())
 }

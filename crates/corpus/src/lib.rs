@@ -25,6 +25,7 @@ mod overview;
 mod quality;
 mod restore;
 mod review;
+mod spellings;
 mod status;
 mod storage;
 mod upload;
@@ -101,7 +102,9 @@ impl Corpus {
     /// Fails unless a clip could be stored now.
     pub async fn probe(&self) -> Result<(), Error> {
         self.require_room()?;
-        deadline::within(TIME_FOR_A_PROBE, futures::future::try_join(self.database.probe(), self.storage.probe())).await.map(drop)
+        deadline::within(TIME_FOR_A_PROBE, futures::future::try_join(self.database.probe(), self.storage.probe()))
+            .await
+            .map(drop)
     }
 
     /// For whatever a stranger can add.

@@ -9,8 +9,7 @@ use sayso_campaign::{caseless, label_for};
 use crate::storage::Key;
 use crate::{Corpus, Error, Stored, Upload, upload};
 
-/// Holds the longest recording as a stereo WAV at 48 kHz.
-pub const LARGEST_NOISE: usize = 64 << 20;
+pub const LARGEST_NOISE: usize = Noise::LARGEST_BYTES;
 const SHORTEST: Duration = Duration::from_secs(2);
 const LONGEST: Duration = Duration::from_secs(5 * 60);
 pub(crate) const GENERATED: [&str; 2] = ["white_noise", "pink_noise"];

@@ -23,6 +23,12 @@ macro_rules! judge_where {
                  WHEN review_mode = 'type' AND EXISTS (
                    SELECT 1 FROM spellings WHERE spellings.word = clips.word AND essence = heard_essence
                  ) THEN 'accepted'
+                 -- An apostrophe counts only where it tells two words apart.
+                 WHEN review_mode = 'type' AND EXISTS (
+                   SELECT 1 FROM spellings
+                   WHERE spellings.word = clips.word AND REPLACE(essence, '''', '') = REPLACE(heard_essence, '''', '')
+                     AND NOT EXISTS (SELECT 1 FROM spellings AS other WHERE other.essence = heard_essence)
+                 ) THEN 'accepted'
                  ELSE 'wrong_word' END AS verdict
                FROM clips CROSS JOIN campaign JOIN speakers ON speakers.id = speaker WHERE ",
             $scope,

@@ -1,9 +1,10 @@
 //! Layer 5: a person hears the clip. Nothing here tells them the word, unless the campaign asks them to confirm it.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use sayso_campaign::wire::office::{Batch, ClipToReview};
-use sayso_campaign::{ReviewMode, essence, normalised};
+use sayso_campaign::wire::office::{Answer, Batch, Choice, ClipToReview, SignedIn};
+use sayso_campaign::{Campaign, ReviewMode, match_key, normalised};
 use sqlx::AnyConnection;
 use uuid::Uuid;
 
@@ -14,10 +15,29 @@ use crate::{Bearer, Corpus, Error, now};
 const HELD: i64 = 4;
 const LEASE: Duration = Duration::from_secs(5 * 60);
 const LONGEST_ANSWER: usize = 200;
+/// No tab's seat. It holds the clips that cannot be played, so that they block no one.
+const SET_ASIDE: &str = "";
+/// They are then tried again, since a restore may have brought their audio back.
+const SET_ASIDE_FOR: Duration = Duration::from_secs(60 * 60);
+
+impl Bearer {
+    pub fn has_link(&self, id: &str) -> bool {
+        self.link == id
+    }
+}
 
 impl Corpus {
+    pub async fn signed_in(&self, bearer: &Bearer) -> Result<SignedIn, Error> {
+        let name = sqlx::query_scalar("SELECT name FROM links WHERE id = $1").bind(&bearer.link);
+        Ok(SignedIn {
+            link: bearer.link.clone(),
+            role: bearer.role,
+            name: name.fetch_one(&self.database.readers).await?,
+        })
+    }
+
     /// Renews what that seat holds, and tops it up.
-    pub async fn deal(&self, reviewer: &Bearer, seat: Uuid, mode: ReviewMode) -> Result<Batch, Error> {
+    pub async fn assign_clips(&self, campaign: &Campaign, reviewer: &Bearer, seat: Uuid) -> Result<Batch, Error> {
         let mut transaction = self.database.write().await?;
         // By hash, since the order of arrival would give the word away: imports come word by word.
         let mut clips: Vec<(String, String, String, i64)> = sqlx::query_as(
@@ -29,7 +49,7 @@ impl Corpus {
                    SELECT 1 FROM leases WHERE clip = id AND (ends_at > $3 OR leases.seat = $1 AND leases.reviewer = $2)
                  ) ORDER BY hash LIMIT $4
                ) AS free
-             ) AS dealt JOIN words ON label = word ORDER BY is_new, hash",
+             ) AS assigned JOIN words ON label = word ORDER BY is_new, hash",
         )
         .bind(seat.to_string())
         .bind(&reviewer.link)
@@ -43,16 +63,29 @@ impl Corpus {
             lease(&mut transaction, clip, reviewer, seat).await?;
         }
         transaction.commit().await?;
-        let waiting: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM clips WHERE verdict = 'waiting'")
-            .fetch_one(&self.database.readers)
-            .await?;
+        let (waiting, unplayable): (i64, i64) = sqlx::query_as(
+            "SELECT (SELECT COUNT(*) FROM clips WHERE verdict = 'waiting'),
+                    (SELECT COUNT(*) FROM leases CROSS JOIN clips
+                     WHERE id = clip AND leases.seat = $1 AND ends_at > $2 AND verdict || '' = 'waiting')",
+        )
+        .bind(SET_ASIDE)
+        .bind(now())
+        .fetch_one(&self.database.readers)
+        .await?;
+        let mode = campaign.review;
         let shown = |text| Some(text).filter(|_| mode == ReviewMode::Confirm);
         let clip = |(id, label, prompt, _)| ClipToReview { id, label: shown(label), prompt: shown(prompt) };
-        Ok(Batch { mode, clips: clips.into_iter().map(clip).collect(), waiting: waiting as u32 })
+        Ok(Batch {
+            mode,
+            clips: clips.into_iter().map(clip).collect(),
+            waiting: (waiting - unplayable) as u32,
+            unplayable: unplayable as u32,
+            choices: if mode == ReviewMode::Pick { self.choices(campaign).await? } else { Vec::new() },
+        })
     }
 
     /// Gives the seat's clips back to the other reviewers.
-    pub async fn leave(&self, reviewer: &Bearer, seat: Uuid) -> Result<(), Error> {
+    pub async fn release_clips(&self, reviewer: &Bearer, seat: Uuid) -> Result<(), Error> {
         let mut transaction = self.database.write().await?;
         // The rows stay, since an answer may still be on its way.
         let end = sqlx::query("UPDATE leases SET ends_at = 0 WHERE reviewer = $1 AND seat = $2");
@@ -60,26 +93,35 @@ impl Corpus {
         Ok(transaction.commit().await?)
     }
 
-    /// Whether they hold the clip, or have answered it.
-    pub async fn was_dealt(&self, reviewer: &Bearer, clip: Uuid) -> Result<bool, Error> {
-        let query = sqlx::query(
+    /// Only for one who holds the clip, or has answered it. A clip that cannot be played is set aside.
+    pub async fn review_wav(&self, campaign: &Campaign, reviewer: &Bearer, clip: Uuid) -> Result<Vec<u8>, Error> {
+        let held = sqlx::query(
             "SELECT 1 FROM leases WHERE clip = $1 AND reviewer = $2
              UNION ALL SELECT 1 FROM clips WHERE id = $1 AND reviewer = $2",
         );
-        Ok(query.bind(clip.to_string()).bind(&reviewer.link).fetch_optional(&self.database.readers).await?.is_some())
+        let held = held.bind(clip.to_string()).bind(&reviewer.link).fetch_optional(&self.database.readers);
+        held.await?.ok_or(Error::NotHeld)?;
+        match self.clip_wav(clip, campaign.timings.clip()).await {
+            // Their messages name the speaker, which is not for a reviewer to know.
+            Err(Error::MissingAudio(_) | Error::DamagedAudio(_) | Error::Audio(_)) => {
+                self.set_aside(clip).await.and(Err(Error::NotFound("audio")))
+            }
+            wav => wav,
+        }
     }
 
     /// An answer may be sent again, and the last one stands. `None` takes it back.
     pub async fn answer(
         &self,
+        campaign: &Campaign,
         reviewer: &Bearer,
         seat: Uuid,
         clip: Uuid,
-        answer: Option<(ReviewMode, &str)>,
+        answer: Option<&Answer>,
     ) -> Result<(), Error> {
         let clip = clip.to_string();
         let plain = |heard: &str| heard.chars().filter(|c| !c.is_control()).take(LONGEST_ANSWER).collect::<String>();
-        let heard = answer.map(|(_, heard)| normalised(&plain(heard)));
+        let heard = answer.map(|answer| normalised(&plain(&answer.heard)));
         let mut transaction = self.database.write().await?;
         let changed = sqlx::query(
             "UPDATE clips SET heard = $4, heard_essence = $5, review_mode = $6, reviewer = $7, seat = $3
@@ -90,8 +132,8 @@ impl Corpus {
         .bind(&reviewer.link)
         .bind(seat.to_string())
         .bind(heard.clone())
-        .bind(heard.as_deref().map(essence))
-        .bind(answer.map(|(mode, _)| mode.name().to_owned()))
+        .bind(heard.as_deref().map(|heard| match_key(heard, &campaign.language)))
+        .bind(answer.map(|answer| answer.mode.unwrap_or(campaign.review).name().to_owned()))
         .bind(answer.map(|_| reviewer.link.clone()))
         .execute(&mut *transaction)
         .await?;
@@ -105,6 +147,22 @@ impl Corpus {
             None => lease(&mut transaction, &clip, reviewer, seat).await?,
         }
         quality::judge(&mut transaction, Scope::Clip(&clip)).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// The campaign's words in their order, and then those that it has dropped.
+    async fn choices(&self, campaign: &Campaign) -> Result<Vec<Choice>, Error> {
+        let words = sqlx::query_as("SELECT label, prompt FROM words ORDER BY label");
+        let mut words: Vec<(String, String)> = words.fetch_all(&self.database.readers).await?;
+        let places: HashMap<_, _> = campaign.words.iter().map(|word| &word.label).zip(0..).collect();
+        words.sort_by_key(|(label, _)| places.get(label).copied().unwrap_or(usize::MAX));
+        Ok(words.into_iter().map(|(label, prompt)| Choice { label, prompt }).collect())
+    }
+
+    async fn set_aside(&self, clip: Uuid) -> Result<(), Error> {
+        let mut transaction = self.database.write().await?;
+        let hold = sqlx::query("UPDATE leases SET seat = $2, ends_at = $3 WHERE clip = $1").bind(clip.to_string());
+        hold.bind(SET_ASIDE).bind(now() + SET_ASIDE_FOR.as_secs() as i64).execute(&mut *transaction).await?;
         Ok(transaction.commit().await?)
     }
 }

@@ -25,8 +25,8 @@ pub fn routes(app: App) -> Router {
         .route("/api/receipt", post(withdraw::count))
         .route("/api/withdraw", post(withdraw::withdraw));
     let reviewers = Router::new()
-        .route("/api/sign-in", post(sign_in::sign_in).delete(sign_in::sign_out))
-        .route("/api/review", post(review::deal).delete(review::leave))
+        .route("/api/sign-in", get(sign_in::list).post(sign_in::sign_in).delete(sign_in::sign_out))
+        .route("/api/review", post(review::assign).delete(review::release))
         .route("/api/review/{id}", get(review::audio).put(review::answer).delete(review::undo));
     let organiser = Router::new()
         .route("/api/overview", get(browse::overview))

@@ -5,29 +5,16 @@ use sayso_campaign::wire::office::{ClipDetails, ClipFilter, Verdict};
 
 use super::{Board, PlayButton};
 use crate::office::api;
-use crate::widgets::Button;
+use crate::widgets::{Button, UndoNotice};
 
 const PAGE: u32 = ClipFilter::PAGE as u32;
 
 #[component]
 pub fn Clips(board: Board) -> impl IntoView {
     let (filter, clips) = (board.filter, RwSignal::new(Vec::<ClipDetails>::new()));
-    let totals = Memo::new(move |_| board.overview.read().clips);
-    Effect::new(move || {
-        board.changed.track();
-        // A first clip should show up by itself. Later ones would push away the row that is about to be pressed.
-        if clips.read_untracked().is_empty() {
-            totals.track();
-        }
+    board.watch(clips, move || {
         let asked = filter.get();
-        board.attempt(async move {
-            let found = api::clips(&asked).await?;
-            // An answer to an earlier filter may come last.
-            if filter.try_get_untracked() == Some(asked) {
-                clips.set(found);
-            }
-            Ok(())
-        });
+        async move { api::clips(&asked).await }
     });
     let skip = move || filter.read().skip.unwrap_or_default();
     let row = move |id: String| {
@@ -44,6 +31,7 @@ pub fn Clips(board: Board) -> impl IntoView {
             <ul class="items clips">
                 <For each=move || ids(&clips.read()) key=String::clone children=row />
             </ul>
+            <UndoNotice undo=board.undo />
             <Show when=has_pages>
                 <div class="row">
                     <Button
@@ -167,10 +155,21 @@ fn Row(board: Board, clip: ClipDetails) -> impl IntoView {
         let id = own.get_value();
         board.play(id.clone(), async move { api::clip_audio(&id).await });
     };
+    let earlier = is_overruled.then_some(verdict == Verdict::Accepted);
     let ruling = |text: &'static str, accept: Option<bool>| {
+        let done = match accept {
+            Some(true) => format!("Accepted {name}."),
+            Some(false) => format!("Rejected {name}."),
+            None => format!("Took back the ruling on {name}."),
+        };
+        // The row may leave the list, and its own Undo with it.
         let rule = move |_| {
-            let id = own.get_value();
-            board.change(async move { api::overrule(&id, accept).await });
+            let (id, done) = (own.get_value(), done.clone());
+            board.change(async move {
+                api::overrule(&id, accept).await?;
+                board.undo.offer(done, move || board.change(async move { api::overrule(&id, earlier).await }));
+                Ok(())
+            });
         };
         view! {
             <button type="button" class="link" aria-label=format!("{text}: {name}") on:click=rule>

@@ -1,6 +1,8 @@
 use leptos::prelude::*;
+use sayso_campaign::wire::office::ExportPreview;
 
-use super::{Board, counted};
+use super::{Board, counted, explain};
+use crate::office::{Warning, api};
 use crate::widgets::Icon;
 
 const FORMATS: [(&str, &str); 4] = [
@@ -13,38 +15,38 @@ const FORMATS: [(&str, &str); 4] = [
 #[component]
 pub fn Download(board: Board) -> impl IntoView {
     let (format, with_unreviewed) = (RwSignal::new(FORMATS[0].0.to_owned()), RwSignal::new(false));
+    let options = Memo::new(move |_| format!("format={}&include_unreviewed={}", format.get(), with_unreviewed.get()));
+    let totals = Memo::new(move |_| board.overview.read().clips);
+    // It lists the whole store, so it is not asked for at each refresh.
+    let preview = LocalResource::new(move || {
+        totals.track();
+        let options = options.get();
+        async move { api::export_preview(&options).await.map_err(explain) }
+    });
     let link = move || {
-        let is_test_set = format.read() == "test-set".to_owned();
-        let tally = board.overview.with(|overview| {
-            overview.splits.last().filter(|_| is_test_set).map_or(overview.clips, |testing| testing.clips)
-        });
-        let clips = tally.accepted + if with_unreviewed.get() { tally.waiting } else { 0 };
-        if clips == 0 {
-            let cause = if is_test_set {
-                "The testing split has no clips for it yet."
-            } else {
-                "No clip has been accepted yet."
-            };
-            return view! {
-                <p class="notice warning">
-                    <Icon name="alert" />
-                    <span>{cause}</span>
-                </p>
-            }
-            .into_any();
-        }
-        let address = format!("api/export?format={}&include_unreviewed={}", format.get(), with_unreviewed.get());
-        view! {
-            <a class="button primary" href=address download="">
+        let ExportPreview { clips, missing } = match preview.get()? {
+            Ok(preview) => preview,
+            Err(problem) => return Some(view! { <Warning text=Some(problem) /> }.into_any()),
+        };
+        let is_test_set = format.get() == "test-set";
+        let warning = match (missing, clips) {
+            (1.., _) => Some(format!(
+                "The store lacks the audio of {}, which a download leaves out. `sayso check` lists what is missing, and `sayso restore` brings back what a backup has.",
+                counted(missing, "recording")
+            )),
+            (0, 0) if is_test_set => Some("The testing split has no clip of a command yet.".into()),
+            (0, 0) => Some("No clip has been accepted yet.".into()),
+            (0, _) => None,
+        };
+        let text =
+            if is_test_set { "Download the test set".into() } else { format!("Download {}", counted(clips, "clip")) };
+        let link = view! {
+            <a class="button primary" href=format!("api/export?{}", options.get()) download="">
                 <Icon name="download" />
-                {if is_test_set {
-                    "Download the test set".into()
-                } else {
-                    format!("Download {}", counted(clips, "clip"))
-                }}
+                {text}
             </a>
-        }
-        .into_any()
+        };
+        Some((view! { <Warning text=warning /> }, (clips > 0).then_some(link)).into_any())
     };
     let option = |(value, name)| view! { <option value=value>{name}</option> };
     view! {

@@ -1,21 +1,9 @@
 //! Where clips are lost, and by whom.
 
 use leptos::prelude::*;
-use sayso_campaign::wire::office::{ClipFilter, SpeakerTally, Verdict};
+use sayso_campaign::wire::office::{ClipFilter, SpeakerTally, Stage, Verdict};
 
 use super::{Bar, Board, counted, figure};
-
-/// Each stage, and the verdicts that end there. What does not decode is refused at the door, and never counted.
-const STAGES: [(&str, &[Verdict]); 7] = [
-    ("Received", &[]),
-    ("1. Long enough", &[Verdict::TooShort]),
-    ("2. Made 16 kHz mono", &[]),
-    (TRIMMED, &[]),
-    ("4. Loud enough, and new", &[Verdict::TooQuiet, Verdict::Duplicate]),
-    ("5. The right word", &[Verdict::WrongWord, Verdict::Waiting]),
-    ("In the dataset", &[Verdict::Rejected, Verdict::Excluded]),
-];
-const TRIMMED: &str = "3. Cut to its loudest part";
 
 #[component]
 pub fn Funnel(board: Board) -> impl IntoView {
@@ -31,9 +19,7 @@ pub fn Funnel(board: Board) -> impl IntoView {
     };
     let stages = move || {
         let (clips, overruns) = board.overview.with(|overview| (overview.clips, overview.overruns));
-        let mut left = clips.total();
-        let stage = |(name, verdicts): (&'static str, &[Verdict])| {
-            left -= verdicts.iter().map(|&verdict| clips.of(verdict)).sum::<u32>();
+        let stage = |(place, Stage { name, passed, stopped })| {
             let lost = |&verdict: &Verdict| {
                 reason(
                     clips.of(verdict),
@@ -45,20 +31,20 @@ pub fn Funnel(board: Board) -> impl IntoView {
             view! {
                 <li>
                     <span>{name}</span>
-                    <strong>{figure(left)}</strong>
+                    <strong>{figure(passed)}</strong>
                     <Bar
-                        solid=left
-                        faint=if verdicts.contains(&Verdict::Waiting) { clips.waiting } else { 0 }
+                        solid=passed
+                        faint=if stopped.contains(&Verdict::Waiting) { clips.waiting } else { 0 }
                         whole=clips.total()
                     />
                     <span class="reasons">
-                        {verdicts.iter().map(lost).collect_view()}
-                        {reason(if name == TRIMMED { overruns } else { 0 }, "kept, with speech cut off", flagged)}
+                        {stopped.iter().map(lost).collect_view()}
+                        {reason(if place == 0 { overruns } else { 0 }, "with speech cut off", flagged)}
                     </span>
                 </li>
             }
         };
-        STAGES.map(stage).into_iter().collect_view()
+        clips.funnel().into_iter().enumerate().map(stage).collect_view()
     };
     view! {
         <section class="card">

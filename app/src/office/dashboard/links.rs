@@ -26,15 +26,8 @@ pub fn Links(board: Board, role: Role) -> impl IntoView {
     };
     let (links, name, made) =
         (RwSignal::new(Vec::new()), RwSignal::new(String::new()), RwSignal::new(None::<(String, String)>));
-    let totals = Memo::new(move |_| board.overview.read().clips);
-    Effect::new(move || {
-        board.changed.track();
-        totals.track();
-        board.attempt(async move {
-            let all = api::links().await?;
-            links.try_set(all.into_iter().filter(|link| link.role == role).collect());
-            Ok(())
-        });
+    board.watch(links, move || async move {
+        Ok(api::links().await?.into_iter().filter(|link| link.role == role).collect())
     });
     let make = move |event: SubmitEvent| {
         event.prevent_default();
@@ -85,15 +78,14 @@ fn Row(board: Board, link: Link) -> impl IntoView {
     let name = if name.is_empty() { "(no name)".into() } else { name };
     let (to_revoke, question) =
         (id.clone(), format!("Send the {} that {name} answered back to review?", counted(clips, "clip")));
+    let warning = format!("Revoke the link of {name}? It stops working for good.");
     let revoke = move |_| {
         let id = to_revoke.clone();
-        board.change(async move { api::revoke(&id).await });
+        board.ask_and_change(warning.clone(), "Revoke", async move { api::revoke(&id).await });
     };
     let discard = move |_| {
         let id = id.clone();
-        if window().confirm_with_message(&question).unwrap_or(false) {
-            board.change(async move { api::discard_answers(&id).await });
-        }
+        board.ask_and_change(question.clone(), "Discard answers", async move { api::discard_answers(&id).await });
     };
     view! {
         <li>

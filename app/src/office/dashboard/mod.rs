@@ -17,10 +17,10 @@ use sayso_campaign::Campaign;
 use sayso_campaign::wire::Code;
 use sayso_campaign::wire::office::{ClipFilter, Overview, Role};
 
-use super::api;
+use super::{api, sign_in};
 use crate::api::Failure;
 use crate::route::Route;
-use crate::widgets::{Button, Heading, Icon, Player, Problem};
+use crate::widgets::{Button, Heading, Icon, Player, Problem, Undo, confirm};
 
 const UNREACHABLE: &str = "The server cannot be reached. Check your connection.";
 const REFRESH: Duration = Duration::from_secs(15);
@@ -33,28 +33,60 @@ struct Board {
     browser: NodeRef<Section>,
     player: Player,
     problem: RwSignal<Option<String>>,
-    /// Notified when the organiser has changed something, so that every part asks again.
-    changed: Trigger,
+    undo: Undo,
+    /// Notified every few seconds, and when the organiser has changed something, so that every part asks again.
+    refresh: Trigger,
 }
 
 impl Board {
     /// Shows what keeps the request from working.
     fn attempt(self, request: impl Future<Output = Result<(), Failure>> + 'static) {
         spawn_local(async move {
-            let problem = request.await.err().map(|failure| match failure {
-                Failure::Refused(refusal) if refusal.code == Code::NotSignedIn => {
-                    "This page needs the organiser’s link. `sayso token` makes one.".into()
-                }
-                Failure::Unreachable => UNREACHABLE.into(),
-                failure => failure.message(),
-            });
+            let problem = request.await.err().map(explain);
             self.problem.try_update(|shown| *shown = problem.or(shown.take().filter(|earlier| earlier != UNREACHABLE)));
         });
     }
 
     fn change(self, request: impl Future<Output = Result<(), Failure>> + 'static) {
         self.problem.set(None);
-        self.attempt(async move { request.await.map(|()| self.changed.notify()) });
+        self.attempt(async move { request.await.map(|()| self.refresh.notify()) });
+    }
+
+    /// For a change that cannot be undone.
+    fn ask_and_change(
+        self,
+        question: String,
+        action: &'static str,
+        request: impl Future<Output = Result<(), Failure>> + 'static,
+    ) {
+        spawn_local(async move {
+            if confirm(&question, action).await {
+                self.change(request);
+            }
+        });
+    }
+
+    /// Asks at each refresh, and whenever a signal that `request` reads changes.
+    fn watch<T, F>(self, latest: RwSignal<T>, request: impl Fn() -> F + 'static)
+    where
+        T: PartialEq + Send + Sync + 'static,
+        F: Future<Output = Result<T, Failure>> + 'static,
+    {
+        let shown_turn = StoredValue::new(0);
+        Effect::new(move |earlier_turn: Option<u32>| {
+            self.refresh.track();
+            let (turn, asking) = (earlier_turn.unwrap_or_default() + 1, request());
+            self.attempt(async move {
+                let found = asking.await?;
+                // An earlier request's answer may come last.
+                if shown_turn.try_get_value().is_some_and(|shown| shown < turn) {
+                    shown_turn.set_value(turn);
+                    latest.maybe_update(|latest| std::mem::replace(latest, found) != *latest);
+                }
+                Ok(())
+            });
+            turn
+        });
     }
 
     /// Stops it if it is playing.
@@ -87,18 +119,17 @@ pub fn Dashboard(campaign: Campaign) -> impl IntoView {
         browser: NodeRef::new(),
         player: Player::new(),
         problem: RwSignal::default(),
-        changed: Trigger::new(),
+        undo: Undo::new(),
+        refresh: Trigger::new(),
     };
-    let refresh =
-        move || board.attempt(async move { api::overview().await.map(|overview| _ = latest.try_set(Some(overview))) });
-    Effect::new(move || {
-        board.changed.track();
-        refresh();
-    });
-    if let Ok(timer) = set_interval_with_handle(move || _ = (!document().hidden()).then(refresh), REFRESH) {
+    board.watch(latest, || async { api::overview().await.map(Some) });
+    let refresh = move || _ = (!document().hidden()).then(|| board.refresh.notify());
+    let shown = window_event_listener_untyped("visibilitychange", move |_| refresh());
+    on_cleanup(move || shown.remove());
+    if let Ok(timer) = set_interval_with_handle(refresh, REFRESH) {
         on_cleanup(move || timer.clear());
     }
-    let sign_out = move || board.attempt(async { api::sign_out().await.map(|()| _ = window().location().reload()) });
+    let sign_out = move || board.attempt(sign_in::sign_out());
     let is_loaded = Memo::new(move |_| latest.read().is_some());
     let title = campaign.title.clone();
     view! {
@@ -178,6 +209,16 @@ fn PlayButton(board: Board, id: String, name: String, #[prop(into)] press: Callb
         <button type="button" class="icon-button" aria-label=format!("Play {name}") on:click=move |_| press.run(())>
             {move || view! { <Icon name=if board.player.is_playing(&id) { "pause" } else { "play" } /> }}
         </button>
+    }
+}
+
+fn explain(failure: Failure) -> String {
+    match failure {
+        Failure::Refused(refusal) if refusal.code == Code::NotSignedIn => {
+            "This page needs the organiser’s link. `sayso token` makes one.".into()
+        }
+        Failure::Unreachable => UNREACHABLE.into(),
+        failure => failure.message(),
     }
 }
 

@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
+use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use sayso_audio::{SampleRate, Sound};
+use sayso_campaign::wire::Code;
 use sayso_campaign::wire::office::Noise;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsCast;
+use web_sys::File;
 
-use super::{Board, PlayButton, UNREACHABLE};
-use crate::api::Failure;
+use super::{Board, PlayButton, UNREACHABLE, explain};
 use crate::browser::{Inbox, blob};
 use crate::codec;
 use crate::office::api;
@@ -20,18 +23,8 @@ const LENGTH: Duration = Duration::from_secs(60);
 #[component]
 pub fn Noises(board: Board) -> impl IntoView {
     let noises = RwSignal::new(Vec::new());
-    Effect::new(move || {
-        board.changed.track();
-        board.attempt(async move { api::noises().await.map(|found| _ = noises.try_set(found)) });
-    });
-    let upload = move |event| {
-        for file in blob::chosen(&event_target(&event)) {
-            let name = file.name();
-            board.change(
-                async move { api::add_noise(name.rsplit_once('.').map_or(&name, |(stem, _)| stem), &file).await },
-            );
-        }
-    };
+    board.watch(noises, api::noises);
+    let upload = move |event| spawn_local(upload(board, blob::chosen(&event_target(&event))));
     let row = move |Noise { name, duration_ms }| {
         let own = StoredValue::new(name.clone());
         let play = move || {
@@ -40,9 +33,8 @@ pub fn Noises(board: Board) -> impl IntoView {
         };
         let remove = move |_| {
             let name = own.get_value();
-            if window().confirm_with_message(&format!("Delete “{name}” for good?")).unwrap_or(false) {
-                board.change(async move { api::remove_noise(&name).await });
-            }
+            let question = format!("Delete “{name}” for good?");
+            board.ask_and_change(question, "Delete", async move { api::remove_noise(&name).await });
         };
         view! {
             <li>
@@ -76,15 +68,47 @@ pub fn Noises(board: Board) -> impl IntoView {
     }
 }
 
-/// A recording exists nowhere else, so it waits for the server.
-async fn send(board: Board, ogg: &JsValue) -> Result<(), Failure> {
+/// One that fails is named, and the rest go on.
+async fn upload(board: Board, files: Vec<File>) {
+    board.problem.set(None);
+    let mut problems = Vec::new();
+    for file in files {
+        let name = file.name();
+        // The server would hang up on it, which looks like a lost connection.
+        let added = if file.size() > Noise::LARGEST_BYTES as f64 {
+            Err(format!("It is over {} MiB.", Noise::LARGEST_BYTES >> 20))
+        } else {
+            api::add_noise(name.rsplit_once('.').map_or(&name, |(stem, _)| stem), &file).await.map_err(explain)
+        };
+        if let Err(cause) = added {
+            problems.push(format!("“{name}” was not added. {}.", cause.trim_end_matches('.')));
+            board.problem.try_set(Some(problems.join(" ")));
+        }
+        board.refresh.notify();
+    }
+}
+
+/// A recording exists nowhere else, so it waits for the server, also once the dashboard has been left.
+async fn keep(board: Board, recording: Sound) -> Result<(), String> {
+    let _until_it_is_sent = ask_before_closing();
+    let ogg = codec::encode(&recording).await?;
     loop {
-        match api::add_noise("recording", ogg).await {
+        match api::add_noise("recording", &ogg).await {
+            Ok(()) => return Ok(()),
             Err(failure) if failure.is_passing() => board.problem.try_set(Some(UNREACHABLE.into())),
-            outcome => return outcome,
+            Err(failure) if failure.code() == Some(Code::BadAudio) => return Err(explain(failure)),
+            Err(failure) => {
+                _ = blob::save(&ogg, "audio/ogg", "recording.ogg");
+                return Err(format!("It is among your downloads instead. {}", explain(failure)));
+            }
         };
         gloo::timers::future::TimeoutFuture::new(3000).await;
     }
+}
+
+fn ask_before_closing() -> EventListener {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(&window(), "beforeunload", options, |event| event.prevent_default())
 }
 
 #[component]
@@ -96,7 +120,7 @@ fn Recorder(board: Board) -> impl IntoView {
             sound.write().samples.extend(block.unchecked_into::<js_sys::Float32Array>().to_vec())
         });
         microphone.send_to(&port);
-        inbox
+        (inbox, ask_before_closing())
     });
     let seconds = Memo::new(move |_| sound.read().duration().as_secs());
     Effect::new(move || {
@@ -104,22 +128,20 @@ fn Recorder(board: Board) -> impl IntoView {
             mic.stop();
         }
     });
-    // However the recording ends, it is kept.
-    Effect::new(move || {
-        if !mic.is_on() && !sound.read_untracked().samples.is_empty() {
-            let recording = sound.get_untracked();
-            sound.write().samples.clear();
-            board.change(async move {
-                match codec::encode(&recording).await {
-                    Ok(ogg) => send(board, &ogg).await,
-                    Err(problem) => {
-                        board.problem.try_set(Some(problem));
-                        Ok(())
-                    }
-                }
+    // However the recording ends, it is kept: by the button, a hidden tab, a lost microphone, or another page.
+    let finish = move || {
+        let recording = sound.get_untracked();
+        if !recording.samples.is_empty() {
+            sound.write_untracked().samples.clear();
+            wasm_bindgen_futures::spawn_local(async move {
+                let kept = keep(board, recording).await;
+                board.problem.try_set(kept.err().map(|cause| format!("The recording was not added. {cause}")));
+                board.refresh.notify();
             });
         }
-    });
+    };
+    Effect::new(move || _ = (!mic.is_on()).then(finish));
+    on_cleanup(finish);
     let text = Signal::derive(move || {
         if mic.is_on() { format!("Stop and keep ({} s)", seconds.get()) } else { "Record noise".into() }
     });

@@ -3,28 +3,35 @@
 use leptos::ev::{KeyboardEvent, SubmitEvent};
 use leptos::html::Input;
 use leptos::prelude::*;
-use sayso_campaign::wire::office::ClipToReview;
-use sayso_campaign::{Campaign, ReviewMode, Word};
+use sayso_campaign::wire::office::{Choice, ClipToReview};
+use sayso_campaign::{Campaign, ReviewMode, match_key};
 
-use super::seat::Seat;
-use super::{Key, is_single};
+use super::Key;
+use super::session::ReviewSession;
 use crate::texts::t;
+use crate::widgets::KeyPresses;
 
 /// The clip, and what was typed for it before an undo.
 type Current = Memo<Option<(ClipToReview, Option<String>)>>;
 
 #[component]
-pub fn Answers(seat: Seat, campaign: StoredValue<Campaign>, current: Current, replay: Callback<()>) -> impl IntoView {
-    match campaign.read_value().review {
-        ReviewMode::Confirm => view! { <Confirm seat campaign current /> }.into_any(),
-        mode => view! { <Field seat campaign current replay picks=mode == ReviewMode::Pick /> }.into_any(),
+pub fn Answers(
+    session: ReviewSession,
+    campaign: StoredValue<Campaign>,
+    mode: ReviewMode,
+    current: Current,
+    replay: Callback<()>,
+) -> impl IntoView {
+    match mode {
+        ReviewMode::Confirm => view! { <Confirm session campaign current /> }.into_any(),
+        mode => view! { <Field session campaign current replay picks=mode == ReviewMode::Pick /> }.into_any(),
     }
 }
 
 /// When picking, what is typed narrows the list.
 #[component]
 fn Field(
-    seat: Seat,
+    session: ReviewSession,
     campaign: StoredValue<Campaign>,
     current: Current,
     replay: Callback<()>,
@@ -36,31 +43,24 @@ fn Field(
         typed.set(current.get().and_then(|(_, heard)| heard).filter(|_| !picks).unwrap_or_default());
         input.get().map(|input| input.focus());
     });
-    let choices = Memo::new(move |_| {
-        let typed = typed.read().trim().to_lowercase();
-        let fits =
-            |word: &&Word| [&word.prompt, &word.label].iter().any(|name| name.to_lowercase().starts_with(&typed));
-        let mut words: Vec<Word> = campaign.read_value().words.iter().filter(fits).cloned().collect();
-        // The whole word first, so that Enter takes "on" and not "one".
-        words.sort_by_key(|word| word.prompt.to_lowercase() != typed);
-        words
-    });
+    let all = Memo::new(move |_| session.batch.read().as_ref().map(|batch| batch.choices.clone()).unwrap_or_default());
+    let choices = Memo::new(move |_| starting_with(typed.read().trim(), &all.read(), &campaign.read_value().language));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         match typed.get().trim() {
             "" => replay.run(()),
-            _ if picks => choices.get().into_iter().take(1).for_each(|word| seat.answer(word.label)),
-            heard => seat.answer(heard.into()),
+            _ if picks => choices.get().into_iter().take(1).for_each(|word| session.answer(word.label)),
+            heard => session.answer(heard.into()),
         }
     };
-    let choice = move |(place, Word { label, prompt, .. })| {
+    let choice = move |(place, Choice { label, prompt })| {
         let is_taken_by_enter = move || place == 0 && !typed.read().trim().is_empty();
         view! {
             <button
                 type="button"
                 class="button"
                 class:primary=is_taken_by_enter
-                on:click=move |event| _ = is_single(&event).then(|| seat.answer(label.clone()))
+                on:click=move |_| session.answer(label.clone())
             >
                 {prompt}
             </button>
@@ -92,18 +92,32 @@ fn Field(
     }
 }
 
+/// The whole word comes first, so that Enter takes "on" and not "one".
+fn starting_with(typed: &str, choices: &[Choice], language: &str) -> Vec<Choice> {
+    let key = match_key(typed, language);
+    let fits =
+        |name: &String| name.starts_with(typed) || (!key.is_empty() && match_key(name, language).starts_with(&key));
+    let mut found: Vec<_> =
+        choices.iter().filter(|choice| fits(&choice.prompt) || fits(&choice.label)).cloned().collect();
+    found.sort_by_cached_key(|choice| (choice.prompt != typed, match_key(&choice.prompt, language) != key));
+    found
+}
+
 #[component]
-fn Confirm(seat: Seat, campaign: StoredValue<Campaign>, current: Current) -> impl IntoView {
+fn Confirm(session: ReviewSession, campaign: StoredValue<Campaign>, current: Current) -> impl IntoView {
     let (language, direction) = campaign.with_value(|campaign| (campaign.language.clone(), campaign.direction.name()));
     let answer = move |is_right: bool| {
-        seat.answer(current.get().and_then(|(clip, _)| clip.label).filter(|_| is_right).unwrap_or_default())
+        session.answer(current.get().and_then(|(clip, _)| clip.label).filter(|_| is_right).unwrap_or_default())
     };
+    let presses = KeyPresses::default();
     // By the key's place too, for keyboards that have no Y and N.
     let keys = window_event_listener(leptos::ev::keydown, move |event: KeyboardEvent| {
         let key = Some(event.key())
             .filter(|key| key.is_ascii())
             .map_or_else(|| event.code(), |key| format!("Key{}", key.to_uppercase()));
-        if !(event.repeat() || event.ctrl_key() || event.meta_key()) && matches!(key.as_str(), "KeyY" | "KeyN") {
+        if !(presses.is_double(&event) || event.ctrl_key() || event.meta_key())
+            && matches!(key.as_str(), "KeyY" | "KeyN")
+        {
             answer(key == "KeyY");
         }
     });

@@ -88,6 +88,26 @@ impl Tally {
         self.total() - self.accepted - self.waiting
     }
 
+    /// In the order in which verdicts are given, so that a clip passes no stage that it was never judged at.
+    pub fn funnel(self) -> [Stage; 8] {
+        let stages: [(_, &[_]); 8] = [
+            ("Received", &[]),
+            ("Not ruled out", &[Verdict::Excluded, Verdict::Rejected]),
+            ("1. Long enough", &[Verdict::TooShort]),
+            // What does not decode is refused on arrival, and never counted.
+            ("2. Made 16 kHz mono", &[]),
+            ("3. Cut to its loudest part", &[]),
+            ("4. Loud enough, and new", &[Verdict::TooQuiet, Verdict::Duplicate]),
+            ("5. The right word", &[Verdict::WrongWord, Verdict::Waiting]),
+            ("In the dataset", &[]),
+        ];
+        let mut passed = self.total();
+        stages.map(|(name, stopped)| {
+            passed -= stopped.iter().map(|&verdict| self.of(verdict)).sum::<u32>();
+            Stage { name, passed, stopped }
+        })
+    }
+
     fn count(&mut self, verdict: Verdict) -> &mut u32 {
         match verdict {
             Verdict::Accepted => &mut self.accepted,
@@ -100,6 +120,15 @@ impl Tally {
             Verdict::Excluded => &mut self.excluded,
         }
     }
+}
+
+/// A step of the quality control.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stage {
+    pub name: &'static str,
+    pub passed: u32,
+    /// The verdicts of the clips that get no further.
+    pub stopped: &'static [Verdict],
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -190,6 +219,19 @@ pub struct Noise {
     pub duration_ms: u32,
 }
 
+impl Noise {
+    /// Holds the longest recording as a stereo WAV at 48 kHz.
+    pub const LARGEST_BYTES: usize = 64 << 20;
+}
+
+/// What a download would hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExportPreview {
+    pub clips: u32,
+    /// Clips and noises that would be left out, since their audio is not in the store.
+    pub missing: u32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
@@ -240,18 +282,39 @@ pub struct Link {
     pub clips: u32,
 }
 
-/// One reviewer's tab. Two tabs never hold the same clip, even if they share a link.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Seat {
-    pub seat: Uuid,
+/// The holder of a link that a browser is signed in with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SignedIn {
+    /// The link's id, which is no secret.
+    pub link: String,
+    pub role: Role,
+    pub name: String,
 }
 
+/// One reviewer's tab. Two tabs never hold the same clip, even if they share a link.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReviewTab {
+    pub seat: Uuid,
+    /// Which of the browser's links it works for. Without it, the reviewer's that was opened last.
+    pub link: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Batch {
     pub mode: ReviewMode,
     pub clips: Vec<ClipToReview>,
     /// These, and those that others hold or no one does yet.
     pub waiting: u32,
+    /// Also waiting, but set aside, since their audio is missing or damaged.
+    pub unplayable: u32,
+    /// Only where reviewers pick: every word that a clip may be of.
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub label: String,
+    pub prompt: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -262,8 +325,10 @@ pub struct ClipToReview {
     pub prompt: Option<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     /// As typed; or the label that was picked or confirmed. Empty if it is no word at all.
     pub heard: String,
+    /// How it was given, since the campaign's mode may have changed meanwhile. Without it, as the campaign has it now.
+    pub mode: Option<ReviewMode>,
 }

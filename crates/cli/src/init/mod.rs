@@ -1,3 +1,6 @@
+mod number;
+mod separators;
+mod unknown_header;
 mod word_list;
 
 use std::fs;
@@ -7,6 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, ensure};
 use askama::Template;
 use clap::Args;
+use isolang::Language;
 use sayso_campaign::{Campaign, texts};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 use word_list::Entry;
@@ -59,8 +63,10 @@ impl Init {
         let list = read_text(&self.words)
             .and_then(|text| word_list::read(&text))
             .with_context(|| self.words.display().to_string())?;
-        let language = self.language.trim().replace('_', "-");
-        let texts = texts::shipped(&language).unwrap_or_else(texts::english);
+        let language = language_tag(&self.language);
+        let shipped = texts::shipped(&language);
+        let is_shipped = shipped.is_some();
+        let texts = shipped.unwrap_or_else(texts::english);
         let file = File {
             title: self.title.as_ref().unwrap_or(&texts["init.title"]),
             description: &texts["init.description"],
@@ -76,16 +82,28 @@ impl Init {
         fs::File::create_new(&path)?.write_all(toml.as_bytes())?;
 
         list.ignored.iter().for_each(|part| eprintln!("Passed over {part}."));
+        if !is_shipped {
+            eprintln!("Sayso has no texts in {language:?}, so the terms are in English; translate them in the file.");
+        }
         let minutes = campaign.timings.time_for(campaign.prompts()).as_secs().div_ceil(60) as usize;
         let (words, seconds) = (count(campaign.words.len(), "word"), campaign.timings.clip().as_secs_f32());
         let (first, last) = (&campaign.words[0].prompt, &campaign.words[campaign.words.len() - 1].prompt);
         print(format_args!(
             "Wrote {0}: {words} from {first:?} to {last:?}, in clips of {seconds} s. A round takes about {1}.\n\
-             Read its terms, and then try it on a phone:\n  sayso serve --campaign {0:?} --lan",
+             Read its terms, and then try it on a phone:\n  sayso serve --campaign {0:?} --data {2:?} --lan",
             path.display(),
             count(minutes, "minute"),
+            path.with_file_name("data"),
         ))
     }
+}
+
+/// Browsers know a language by its two letters, where it has them: `ara` is `ar`.
+fn language_tag(given: &str) -> String {
+    let mut parts: Vec<&str> = given.trim().split(['-', '_']).collect();
+    let language = Language::from_639_3(&parts[0].to_ascii_lowercase());
+    parts[0] = language.and_then(|language| language.to_639_1()).unwrap_or(parts[0]);
+    parts.join("-")
 }
 
 fn time_to_say(entry: &Entry) -> u32 {

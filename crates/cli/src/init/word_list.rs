@@ -3,8 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use sayso_campaign::{caseless, is_label, label_for, normalised};
+use sayso_campaign::{caseless, is_label, label_for, normalised, without_invisibles};
 
+use super::number::number;
+use super::separators::{self, is_separator};
+use super::unknown_header::sign_of_header;
 use crate::table::{self, Record};
 
 /// In the order that a table without a header has them. The first name is the one that messages use.
@@ -43,14 +46,12 @@ pub struct WordList {
 }
 
 pub fn read(text: &str) -> Result<WordList> {
-    let text = table::with_plain_lines(text);
-    let has_columns = |separator: &u8| {
-        let records = table::records(&text, *separator).unwrap_or_default();
-        header_in(&records).is_some_and(|(index, _)| records[index].cells.len() > 1)
-    };
-    let separator = b"\t;|,".iter().copied().find(has_columns).unwrap_or_else(|| table::separator(&text));
+    let text = without_invisibles(&table::with_plain_lines(text));
+    let text = separators::made_plain(&text, |line| separator_of_header(line).is_some());
+    let of_header = separator_of_header(&text);
+    let separator = of_header.unwrap_or_else(|| table::separator(&text));
     let mut records = table::records(&text, separator)?;
-    if !has_columns(&separator) && is_a_list(&text, &records) {
+    if of_header.is_none() && is_a_list(&text, &records) {
         records = table::records(&text, b'\0')?;
     }
     let mut passed_over: Vec<Record> =
@@ -67,6 +68,7 @@ pub fn read(text: &str) -> Result<WordList> {
                     char::from(separator)
                 );
             }
+            separators::require_whole_cells(&records, Some(header.cells.len()))?;
             let others = header
                 .cells
                 .into_iter()
@@ -75,7 +77,19 @@ pub fn read(text: &str) -> Result<WordList> {
             ignored = others.map(|(_, name)| format!("the column {name:?}")).collect();
             places
         }
-        None => places_by_content(&records)?,
+        None => {
+            separators::require_whole_cells(&records, None)?;
+            let places = places_by_content(&records)?;
+            if let Some(sign) = sign_of_header(&records) {
+                let Record { line, cells } = &records[0];
+                bail!(
+                    "line {line}: {:?} may be a header, since {sign}; {NAME_THEM}. \
+                     Put that row in its place, or above it if it is one of the words",
+                    cells.join(", ")
+                );
+            }
+            places
+        }
     };
     if ends_with_a_total(&records, &places) {
         passed_over.extend(records.pop());
@@ -102,6 +116,14 @@ pub fn read(text: &str) -> Result<WordList> {
         Ok(entry)
     };
     Ok(WordList { entries: records.iter().map(checked).collect::<Result<_>>()?, ignored })
+}
+
+/// `None` without a header of several cells.
+fn separator_of_header(text: &str) -> Option<u8> {
+    b"\t;|,".iter().copied().find(|&separator| {
+        let records = table::records(text, separator).unwrap_or_default();
+        header_in(&records).is_some_and(|(index, _)| records[index].cells.len() > 1)
+    })
 }
 
 /// Whatever stands above it is a title. In a single column, "word" further down is one of the words.
@@ -143,7 +165,7 @@ fn ends_with_a_total(records: &[Record], places: &Places) -> bool {
 
 /// What follows a bullet, or a number with its full stop or bracket.
 fn without_marker(item: &str) -> Option<&str> {
-    let after_digits = item.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let after_digits = item.trim_start_matches(char::is_numeric);
     let rest = if after_digits == item {
         item.strip_prefix(['-', '*', '•', '–'])
     } else {
@@ -163,7 +185,7 @@ fn places_by_content(records: &[Record]) -> Result<Places> {
         |place: usize| records.iter().filter_map(move |record| record.cells.get(place)).filter(|cell| !cell.is_empty());
     let is_numbers = |place| cells(place).next().is_some() && cells(place).all(|cell| number(cell).is_some());
     let order: &[usize] = match records {
-        [only] if only.cells[first].matches(['，', '、', '،']).count() > 1 => {
+        [only] if only.cells[first].matches(|sign: char| is_separator(sign) && !sign.is_ascii()).count() > 1 => {
             bail!("line {} is the only one; put each word on a line of its own", only.line)
         }
         _ if columns <= first + 1 => &[PROMPT],
@@ -217,7 +239,7 @@ fn entry(record: &Record, places: &Places) -> Result<Entry> {
     };
     let spellings = cell(SPELLINGS).unwrap_or_default();
     let spellings = spellings
-        .split([',', ';', '|', '/', '\n', '،', '，', '、'])
+        .split(|sign| is_separator(sign) || matches!(sign, '/' | '\n'))
         .map(normalised)
         .filter(|other| !other.is_empty())
         .collect();
@@ -231,13 +253,6 @@ fn entry(record: &Record, places: &Places) -> Result<Entry> {
     })
 }
 
-/// Spreadsheets write 5 as 5.0 or 5,00, and 1000 as 1,000, 1.000 or 1 000.
-fn number(cell: &str) -> Option<u32> {
-    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros)).unwrap_or(cell);
-    let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}']).collect();
-    groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())?
-}
-
 fn width(record: &Record) -> usize {
     record.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
 }
@@ -249,7 +264,7 @@ mod tests {
 
     use super::*;
 
-    const PIECES: &str = r#"([\n,;|\t" #.)•،]|\r\n|word|label|takes|sep=|up|sí|[0-9]|\PC){0,40}"#;
+    const PIECES: &str = r#"([\n,;|\t" #.)•،，؛٣\u{200f}]|\r\n|word|label|takes|sep=|up|sí|[0-9]|\PC){0,40}"#;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]

@@ -1,4 +1,4 @@
-use sayso_campaign::{Campaign, Word};
+use sayso_campaign::{Campaign, Word, texts};
 
 use crate::sandbox::Sandbox;
 
@@ -46,6 +46,55 @@ fn a_plain_list_keeps_its_phrases_and_its_signs() {
     assert_eq!(prompts("# Mine\n1. yes\n2) no\n"), ["yes", "no"]);
     assert_eq!(prompts("prompt,spellings\ntwo,to;too\nright,write;rite\n"), ["two", "right"]);
     assert_eq!(campaign("up,2\ndown,3\n").prompts(), 5);
+}
+
+#[test]
+fn a_table_may_have_the_digits_separators_and_direction_marks_of_its_script() {
+    let saved = [
+        "نعم,٣\nلا,٢\n",
+        "نعم؛3\nلا؛2\n",
+        "نعم، ۳\nلا، ۲\n",
+        "نعم，３\nلا,2\n",
+        "prompt，takes\nنعم，3\nلا，2\n",
+        "prompt؛spellings؛takes\nنعم؛أجل، بلى؛٣\nلا؛؛٢\n",
+        "\u{200e}prompt,takes\n\u{202b}نعم\u{202c},\u{200f}3\n\u{200f}\n\u{200f}\"لا\",2\u{200e}\n",
+    ];
+    for list in saved {
+        let words: Vec<_> =
+            campaign(list).words.into_iter().map(|word| (word.label, word.prompt, word.takes)).collect();
+        assert_eq!(words, [("نعم".into(), "نعم".into(), 3), ("لا".into(), "لا".into(), 2)], "{list}");
+    }
+    assert_eq!(prompts("你好，世界\n开灯，谢谢\n"), ["你好，世界", "开灯，谢谢"]);
+    assert_eq!(prompts("prompt\n嘿，Sayso\n"), ["嘿，Sayso"]);
+    assert_eq!(prompts("你好，世界,3\n是,2\n"), ["你好，世界", "是"]);
+    assert_eq!(prompts("١. می\u{200c}روم\n٢. نه\n"), ["می\u{200c}روم", "نه"]);
+}
+
+#[test]
+fn a_row_or_a_cell_that_could_mean_two_things_is_asked_about() {
+    let doubtful = [
+        ("الكلمة,المجلد,عدد المرات\nنعم,yes,3\nلا,no,2\n", "text above numbers"),
+        ("Arabic,English\nنعم,yes\nلا,no\n", "line 1: \"Arabic, English\" may be a header"),
+        ("العربية,الإنجليزية\nنعم,yes\n", "another script"),
+        ("Español,Inglés\nsí,yes\nno,no\n", "it alone has capitals"),
+        ("palabra\nuno\ndos\n", "line 1: \"palabra\" may be a header"),
+        ("是，yes\n否，no\n", "line 1: \"是，yes\" may be one cell or two"),
+        ("prompt,label,takes\n是,yes,3\n否,no，2\n", "line 3: \"no，2\" may be one cell or two"),
+    ];
+    let sandbox = Sandbox::new();
+    for (list, cause) in doubtful {
+        sandbox.write("words", list).fails("init mine --words words --language ar", cause);
+    }
+    assert_eq!(prompts("prompt\npalabra\nuno\n"), ["palabra", "uno"]);
+    assert_eq!(prompts("نعم,yes\nلا,no\n"), ["نعم", "لا"]);
+}
+
+#[test]
+fn a_language_is_known_by_its_three_letters_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("words", "نعم\n").succeeds("init mine --words words --language ARA_EG");
+    let campaign = Campaign::from_toml(&sandbox.read("mine/campaign.toml")).unwrap();
+    assert_eq!((&*campaign.language, &campaign.title), ("ar-EG", &texts::shipped("ar").unwrap()["init.title"]));
 }
 
 #[test]

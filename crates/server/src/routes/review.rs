@@ -2,28 +2,27 @@ use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use sayso_campaign::wire::office::{Answer, Batch, Seat};
-use sayso_corpus::Error;
+use sayso_campaign::wire::office::{Answer, Batch, ReviewTab};
 use uuid::Uuid;
 
 use crate::App;
 use crate::bearer::Reviewer;
 use crate::error::{ApiError, Checked};
 
-pub async fn deal(
+pub async fn assign(
     State(app): State<App>,
     Reviewer(reviewer): Reviewer,
-    query: Checked<Query<Seat>>,
+    query: Checked<Query<ReviewTab>>,
 ) -> Result<Json<Batch>, ApiError> {
-    Ok(Json(app.corpus.deal(&reviewer, query.seat, app.campaign.review).await?))
+    Ok(Json(app.corpus.assign_clips(&app.campaign, &reviewer, query.seat).await?))
 }
 
-pub async fn leave(
+pub async fn release(
     State(app): State<App>,
     Reviewer(reviewer): Reviewer,
-    query: Checked<Query<Seat>>,
+    query: Checked<Query<ReviewTab>>,
 ) -> Result<StatusCode, ApiError> {
-    app.corpus.leave(&reviewer, query.seat).await?;
+    app.corpus.release_clips(&reviewer, query.seat).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -32,10 +31,7 @@ pub async fn audio(
     Reviewer(reviewer): Reviewer,
     id: Checked<Path<Uuid>>,
 ) -> Result<Response, ApiError> {
-    if !app.corpus.was_dealt(&reviewer, **id).await? {
-        return Err(Error::NotHeld.into());
-    }
-    Ok(super::wav(app.corpus.clip_wav(**id, app.campaign.timings.clip()).await?))
+    Ok(super::wav(app.corpus.review_wav(&app.campaign, &reviewer, **id).await?))
 }
 
 /// It does not say whether the answer matched, which would give the prompt away.
@@ -43,10 +39,10 @@ pub async fn answer(
     State(app): State<App>,
     Reviewer(reviewer): Reviewer,
     id: Checked<Path<Uuid>>,
-    query: Checked<Query<Seat>>,
+    query: Checked<Query<ReviewTab>>,
     answer: Checked<Json<Answer>>,
 ) -> Result<StatusCode, ApiError> {
-    app.corpus.answer(&reviewer, query.seat, **id, Some((app.campaign.review, &answer.heard))).await?;
+    app.corpus.answer(&app.campaign, &reviewer, query.seat, **id, Some(&answer)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -54,8 +50,8 @@ pub async fn undo(
     State(app): State<App>,
     Reviewer(reviewer): Reviewer,
     id: Checked<Path<Uuid>>,
-    query: Checked<Query<Seat>>,
+    query: Checked<Query<ReviewTab>>,
 ) -> Result<StatusCode, ApiError> {
-    app.corpus.answer(&reviewer, query.seat, **id, None).await?;
+    app.corpus.answer(&app.campaign, &reviewer, query.seat, **id, None).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -10,6 +10,7 @@ use sayso_campaign::wire::office::Role;
 use sayso_corpus::{Corpus, Place, Setup};
 use sayso_server::{App, Limits, router};
 use serde_json::{Value, json};
+use sqlx::Connection;
 use tempfile::TempDir;
 use tower::ServiceExt;
 use uuid::Uuid;
@@ -69,6 +70,12 @@ impl Client {
         self.corpus.close().await;
         self.corpus = Corpus::open(&self.place).await.unwrap();
         self.router = router(App::new(setup(campaign), self.corpus.clone(), Limits::default()).await.unwrap());
+    }
+
+    /// The corpus's database, behind the server's back.
+    pub async fn database(&self) -> sqlx::AnyConnection {
+        let local = format!("sqlite:{}", self.place.folder.join("sayso.db").display());
+        sqlx::AnyConnection::connect(self.place.database.as_ref().unwrap_or(&local)).await.unwrap()
     }
 
     pub async fn send(&mut self, route: &str, headers: &[(&str, &str)], body: impl Into<Body>) -> Answer {

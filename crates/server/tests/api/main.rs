@@ -6,6 +6,7 @@ mod consent;
 #[path = "../../../audio/tests/damage/mod.rs"]
 mod damage;
 mod dashboard;
+mod figures;
 mod fuzz;
 mod invitations;
 mod limits;

@@ -1,0 +1,44 @@
+//! The stored keys of spellings and of typed answers, by which `quality.rs` matches them in SQL.
+//!
+//! The schema calls such a key an `essence`.
+
+use std::collections::HashMap;
+
+use sayso_campaign::{Campaign, Word, accepted_keys, match_key};
+use sqlx::AnyConnection;
+
+use crate::Error;
+
+/// Makes every key anew: the words, their language or the way of matching may have changed.
+pub async fn index(database: &mut AnyConnection, campaign: &Campaign) -> Result<(), Error> {
+    let words = [campaign.words.clone(), removed_words(database, campaign).await?].concat();
+    sqlx::query("DELETE FROM spellings").execute(&mut *database).await?;
+    for (label, key) in accepted_keys(&words, &campaign.language) {
+        let insert = sqlx::query("INSERT INTO spellings (word, essence) VALUES ($1, $2)");
+        insert.bind(label).bind(key).execute(&mut *database).await?;
+    }
+    let answers = sqlx::query_as::<_, (String, String, String)>(
+        "SELECT id, heard, COALESCE(heard_essence, '') FROM clips WHERE review_mode = 'type'",
+    );
+    for (clip, heard, earlier_key) in answers.fetch_all(&mut *database).await? {
+        let key = match_key(&heard, &campaign.language);
+        if key != earlier_key {
+            let update = sqlx::query("UPDATE clips SET heard_essence = $2 WHERE id = $1");
+            update.bind(clip).bind(key).execute(&mut *database).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Their clips are still reviewed. Of their spellings, only the keys are left.
+async fn removed_words(database: &mut AnyConnection, campaign: &Campaign) -> Result<Vec<Word>, Error> {
+    let rows = sqlx::query_as::<_, (String, String, Option<String>)>(
+        "SELECT label, prompt, essence FROM words LEFT JOIN spellings ON word = label",
+    );
+    let mut words = HashMap::new();
+    for (label, prompt, key) in rows.fetch_all(database).await? {
+        words.entry(label.clone()).or_insert(Word { label, prompt, ..Word::default() }).spellings.extend(key);
+    }
+    campaign.words.iter().for_each(|listed| _ = words.remove(&listed.label));
+    Ok(words.into_values().collect())
+}
