@@ -9,7 +9,7 @@ const RELEASE = { hash: "", parts: {} };
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
 const CACHE = `${scope} ${RELEASE.hash}`;
-/** The only answers of the API that are kept. A static host has neither. */
+/** The only answers of the API that are kept. A static host has a file that says that there is no campaign. */
 const CAMPAIGN = ["api/campaign", "api/texts"];
 /** A server can change these without a new release. */
 const CHANGEABLE = [...CAMPAIGN, "recognizer/model.onnx"];

@@ -42,6 +42,8 @@ test("every screen fits a small phone, keeps its action in reach, and passes axe
   await inspect(page, "sending", "Stop sending");
   await page.context().setOffline(false);
   await volunteer.press("Finish here");
+  await inspect(page, "question", "Go on");
+  await volunteer.press("Go on");
   await volunteer.sees("Thank you");
   await inspect(page, "thanks");
   const receipt = await page.locator(".receipt .code").textContent();

@@ -112,7 +112,10 @@ test("two speakers on one device each get their own consent and receipt @phone",
     volunteer.answer = (word) => hum(word, level);
     await volunteer.recordAll(sayso.url);
     receipts.push(await volunteer.send());
-    await volunteer.press("Next speaker");
+    await page.getByRole("main").getByRole("link", { name: "Withdraw your clips" }).click();
+    await page.goBack();
+    await expect(page.getByText(receipts.at(-1))).toBeVisible();
+    await volunteer.pressAndConfirm("Next speaker");
     await expect(volunteer.button("I agree")).toBeVisible();
     await expect(page.getByText(receipts.at(-1))).toHaveCount(0);
   }
@@ -131,10 +134,10 @@ test("an invited speaker is one speaker on two devices, and never takes over ano
   await page.goto(`${sayso.url}#/contribute`);
   await volunteer.sees("By invitation only");
   await inspect(page, "uninvited");
-  const [link, othersLink] = ["Patient 17", "Patient 18"].map((name) => sayso.json("invite", name).link);
+  let [link, othersLink] = ["Patient 17", "Patient 18"].map((name) => sayso.json("invite", name).link);
   const record = async (who) => {
     await who.page.goto(link);
-    await expect(who.button("I agree")).toBeVisible();
+    await expect(who.page.getByText(/This link is for .Patient 17/)).toBeVisible();
     await who.page.getByRole("link", { name: "Sayso" }).click();
     await who.page.getByRole("navigation").getByRole("link", { name: "Contribute" }).click();
     await who.press("I agree");
@@ -146,6 +149,12 @@ test("an invited speaker is one speaker on two devices, and never takes over ano
   await volunteer.sees("Someone else’s takes");
   await inspect(page, "handover", "Go back");
   await volunteer.press("Go back");
+  await page.goto(link.slice(0, -4));
+  await volunteer.sees("This link cannot be used");
+  await inspect(page, "bad-link");
+  link = sayso.json("invite", "--reissue", "Patient 17").link;
+  await page.goto(link);
+  await volunteer.sees("Review your takes");
   const receipt = await volunteer.send();
   await volunteer.sees("Thank you");
 
@@ -157,7 +166,7 @@ test("an invited speaker is one speaker on two devices, and never takes over ano
   await again.sees("Thank you");
   await laptop.context().close();
   await page.goto(link);
-  await expect(volunteer.button("I agree")).toBeVisible();
+  await inspect(page, "invited", "I agree");
 
   expect(sayso.status()).toMatchObject({ speakers: 1, clips: 2 });
   const documents = sayso.export("--include-unreviewed").filter((name) => !name.endsWith(".wav"));

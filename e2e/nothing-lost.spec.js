@@ -106,13 +106,11 @@ test("new terms, a removed word and an expired session keep the speaker and the 
   await expect(page.getByText("The server cannot be reached")).toBeVisible();
   sayso.sql("UPDATE consents SET agreed_at = agreed_at - 31 * 24 * 3600");
   await page.unrouteAll();
-  await expect(page.getByText("your session has ended. Your takes are safe")).toBeVisible();
-  await volunteer.press("I agree");
   await volunteer.sees("Thank you");
   expect(words(sayso)).toEqual(["no", "yes"]);
   expect(sayso.status()).toMatchObject({ speakers: 1, consented: 1 });
   expect(sayso.run("consents").match(/\d\dZ,.*/g)).toEqual(
-    ["published.", "anywhere.", "anywhere."].map((ending) => expect.stringContaining(ending)),
+    ["published.", "anywhere."].map((ending) => expect.stringContaining(ending)),
   );
   expect(sayso.sql("SELECT DISTINCT consent FROM clips JOIN terms ON version = consent_version")).toEqual([
     ["My clips may be published anywhere."],
@@ -206,8 +204,7 @@ test("only one tab records, and the next speaker starts afresh", async ({
   await second.press("Try again");
   await expect(second.page.getByText("1 take is on this device")).toBeVisible();
 
-  second.page.on("dialog", (dialog) => dialog.accept());
-  await second.press("Not you?");
+  await second.pressAndConfirm("Not you?");
   await second.press("I agree");
   await second.sees("Check your microphone");
   expect(sayso.status()).toMatchObject({ consented: 2, clips: 0 });
@@ -252,20 +249,19 @@ test("an answer that is not our server's neither counts as sent nor gives a take
   );
   await volunteer.send();
   await expect(page.getByRole("alert")).toContainText("HTTP 403");
-  await volunteer.press("Stop sending");
   await volunteer.send();
   await volunteer.sees("Thank you");
   expect(words(sayso)).toEqual(["yes"]);
 });
 
-test("a new corpus at the same address takes the takes, under a new receipt", async ({ page, sayso, volunteer }) => {
+test("a new corpus at the same address takes the takes, once Send is pressed again", async ({ page, sayso, volunteer }) => {
   await sayso.start({ yes: 1 });
   await volunteer.recordAll(sayso.url);
   sayso.data += "-second";
   await sayso.start({ yes: 1 });
-  const first = await volunteer.send();
-  await volunteer.press("I agree");
-  expect(await volunteer.send()).not.toBe(first);
+  await volunteer.send();
+  await expect(page.getByRole("alert")).toContainText("no longer knows you");
+  await volunteer.send();
   await volunteer.sees("Thank you");
   expect(words(sayso)).toEqual(["yes"]);
 
@@ -287,8 +283,7 @@ test("takes that were withdrawn on another device are forgotten here, and never 
   const receipt = await volunteer.send();
   await expect(page.getByText("Sent: 1 of 1")).toBeVisible();
   sayso.run("withdraw", receipt);
-  await volunteer.press("Finish here");
-  await volunteer.press("I agree");
+  await page.reload();
   await expect(page.getByRole("alert")).toContainText("forgotten its takes");
   await volunteer.press("I agree");
   await volunteer.sees("Check your microphone");
@@ -304,7 +299,9 @@ test("stopping a send while takes are being read and stored leaves them whole", 
     await volunteer.button(/now$/).evaluate(async (send, wait) => {
       send.click();
       await new Promise((resolve) => setTimeout(resolve, wait));
-      document.querySelector(".actions .button").click();
+      const stop = () => [...document.querySelectorAll("button")].find((it) => it.textContent === "Stop sending");
+      while (!stop()) await new Promise((resolve) => setTimeout(resolve));
+      stop().click();
     }, wait);
   }
   await page.unrouteAll();

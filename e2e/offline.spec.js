@@ -63,3 +63,13 @@ test("Listen works offline, also after a new release has reached the visitor @ph
   await microphone.say(joined(silence(0.5), spoken("left"), silence(0.5)));
   await expect(page.getByRole("log")).toContainText("left");
 });
+
+test("on a static host, a round outlasts a reload with no network @phone", async ({ page, host, volunteer }) => {
+  await volunteer.recordOneAndPause(host.url);
+  await keeps(page, "codec_bg.wasm").toBe(true);
+  await keeps(page, "api/campaign").toBe(true);
+  host.close();
+  await page.reload();
+  await volunteer.press("Review");
+  await Promise.all([page.waitForEvent("download"), volunteer.press(/as a ZIP$/)]);
+});

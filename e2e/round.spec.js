@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { inspect } from "./support/inspect.js";
 import { isMicrophoneOn } from "./support/microphones.js";
 import { hum } from "./support/sounds.js";
 import { expect, test } from "./support/test.js";
@@ -64,8 +65,8 @@ test("the paper's whole round of 135 prompts arrives", async ({ sayso, volunteer
 
 test("a faulty take is asked for again with its reason, but not for ever", async ({ page, sayso, volunteer }) => {
   await sayso.start({ yes: 1 });
-  const answers = [hum("yes", 4).map((sample) => Math.max(-1, Math.min(1, sample))), hum("yes", 0.002), undefined];
-  volunteer.answer = () => answers.shift();
+  const answers = [hum("yes", 4).map((sample) => Math.max(-1, Math.min(1, sample))), hum("yes", 0.002)];
+  volunteer.answer = () => answers.shift() ?? hum("yes", 0.002);
   await volunteer.begin(sayso.url);
   await expect(page.getByText("That was too loud")).toBeVisible();
   await expect(page.getByText("That was too quiet")).toBeVisible();
@@ -84,11 +85,12 @@ test("prompts take their direction from the campaign, and stay text", async ({ p
   await expect(page.locator(".prompt")).toHaveCSS("direction", "rtl");
 });
 
-test("a redo that goes wrong leaves the good take in place", async ({ sayso, volunteer }) => {
+test("a redo that goes wrong leaves the good take in place", async ({ page, sayso, volunteer }) => {
   await sayso.start({ yes: 1 });
   await volunteer.recordAll(sayso.url);
-  volunteer.answer = () => undefined;
+  volunteer.answer = () => hum("another", 0.002);
   await volunteer.press(/^Redo/);
+  await expect(page.getByRole("alert")).toContainText("your earlier take stays", { timeout: 40_000 });
   await volunteer.send();
   await volunteer.sees("Thank you");
   expectTakeOf("yes", sayso.clips()[0].file);
@@ -149,7 +151,7 @@ test("part of a round is sent, and then takes are played, redone and deleted", a
   await volunteer.press(`Redo take 1 of “${redone.word}”`);
   await expect(page.locator(".take:focus").getByLabel(/^Play/)).toHaveAccessibleName(`Play take 1 of “${redone.word}”`);
   await volunteer.send();
-  await volunteer.press("Finish here");
+  await volunteer.pressAndConfirm("Finish here");
   await volunteer.sees("Thank you");
 
   expect(sayso.clips().map((clip) => clip.word)).toEqual([redone.word]);
@@ -166,17 +168,24 @@ test("the receipt withdraws the clips, however it is typed", async ({ page, says
   await volunteer.press("Find my clips");
   await expect(page.getByRole("alert")).toContainText("does not know this receipt");
   await page.getByLabel("Your receipt").fill(receipt.toLowerCase().replaceAll("-", " "));
-  await volunteer.press("Find my clips");
-  await expect(page.getByText("You gave 1 clip")).toBeVisible();
+  for (const _ of ["once", "twice"]) {
+    await page.keyboard.press("Enter");
+    await expect(page.getByText("You gave 1 clip")).toBeVisible();
+  }
   expect(sayso.status().clips).toBe(1);
+  await page.route("**/api/withdraw", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await volunteer.press("Delete my clips");
+  await expect(page.getByRole("alert")).toContainText("cannot be reached");
   await volunteer.press("Delete my clips");
   await expect(page.getByText("1 clip was deleted")).toBeVisible();
   expect(sayso.audioFiles()).toEqual([]);
+  await volunteer.press("Find my clips");
+  await expect(page.getByText("already been withdrawn")).toBeVisible();
   await page.getByRole("link", { name: "Contribute" }).click();
   await expect(volunteer.button("I agree")).toBeVisible();
 });
 
-test("with no server, the takes are saved as a ZIP", async ({ page, host, volunteer, requests }, testInfo) => {
+test("with no server, the takes are saved as a ZIP, which a corrected one replaces", async ({ page, host, sayso, volunteer, requests }, testInfo) => {
   await volunteer.begin(host.url);
   await volunteer.hasRecorded(2);
   await volunteer.press("Review");
@@ -192,5 +201,18 @@ test("with no server, the takes are saved as a ZIP", async ({ page, host, volunt
       join(folder, file),
     );
   }
+  await volunteer.sees("Now hand in your ZIP");
+  await inspect(page, "saved");
+  const receipt = await page.locator(".receipt .code").textContent();
+  await volunteer.press("Back");
+  await volunteer.button(/^Delete/).first().click();
+  await expect(page.getByText("changed since you saved")).toBeVisible();
+  const [corrected] = await Promise.all([page.waitForEvent("download"), volunteer.press("Save 1 clip as a ZIP")]);
+  for (const [name, zip] of Object.entries({ "first.zip": download, "corrected.zip": corrected })) {
+    await zip.saveAs(join(sayso.folder, name));
+    sayso.run("import", name);
+  }
+  expect(sayso.run("consents")).toContain(manifest.speaker);
+  expect(sayso.json("withdraw", receipt).clips).toBe(1);
   expect(writes(requests)).toEqual([]);
 });

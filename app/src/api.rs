@@ -2,20 +2,22 @@
 
 use gloo::timers::callback::Timeout;
 use js_sys::Uint8Array;
-use sayso_campaign::wire::{CSRF_HEADER, ClipQuery, Code, Consent, Done, Refusal, Session, Withdrawal, Withdrawn};
-use sayso_campaign::{Campaign, Prompt, Receipt};
+use sayso_campaign::Campaign;
+use sayso_campaign::wire::{CSRF_HEADER, Code, Done, Invitation, Refusal, Withdrawal, Withdrawn};
+use sayso_visit::{self as visit, Answer, Upload};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use uuid::Uuid;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, Headers, RequestInit, Response, UrlSearchParams};
 
 use crate::browser::json;
-use crate::sitting::Take;
+use crate::storage::{self, StorageError};
 use crate::texts::{t, t_with};
 
 const TIMEOUT_MS: u32 = 30_000;
+/// For what holds a screen up, and can be done without.
+const PATIENCE_MS: u32 = 10_000;
 
 pub enum Failure {
     /// No network, or a server that is down.
@@ -40,19 +42,22 @@ impl Failure {
         matches!(self, Self::Unreachable | Self::Crowded)
     }
 
-    pub fn needs_consent(&self) -> bool {
-        matches!(self.code(), Some(Code::NoSession | Code::WrongToken | Code::OutdatedConsent))
-    }
-
     pub fn message(&self) -> String {
         match self {
             Self::Unreachable => t("api.unreachable"),
             Self::Crowded => t("api.crowded"),
             Self::Blocked(status) => t_with("api.blocked", &[("status", status)]),
             Self::Refused(refusal) if refusal.code == Code::UnknownReceipt => t("api.unknown_receipt"),
+            Self::Refused(refusal) if refusal.code == Code::Withdrawn => t("withdraw.already"),
             Self::Refused(refusal) if matches!(refusal.code, Code::NotInvited | Code::NotSignedIn) => t("api.bad_link"),
             Self::Refused(refusal) => t_with("api.refused", &[("cause", &refusal.error)]),
         }
+    }
+}
+
+impl From<Failure> for visit::Failure {
+    fn from(failure: Failure) -> Self {
+        Self { code: failure.code(), is_passing: failure.is_passing(), message: failure.message() }
     }
 }
 
@@ -62,13 +67,9 @@ impl From<JsValue> for Failure {
     }
 }
 
-/// `None` where the page comes from a plain static host, which answers with anything but a campaign.
+/// `None` on a static host, where the site's own file at that address says `null`.
 pub async fn campaign() -> Result<Option<Campaign>, Failure> {
-    match Request::new("GET", "api/campaign").text().await {
-        Ok(text) => Ok(json::parse(&text)),
-        Err(Failure::Blocked(_)) => Ok(None),
-        Err(failure) => Err(failure),
-    }
+    answer(&Request::new("GET", "api/campaign").text().await?)
 }
 
 /// A JSON object, if it can be had.
@@ -76,41 +77,54 @@ pub async fn file(address: &str) -> Option<JsValue> {
     js_sys::JSON::parse(&Request::new("GET", address).text().await.ok()?).ok().filter(JsValue::is_object)
 }
 
-pub async fn is_done() -> Result<bool, Failure> {
-    Ok(answer::<Done>(&Request::new("GET", "api/done").text().await?)?.done)
+pub async fn answer_to(request: visit::Request) -> Result<Answer, visit::Failure> {
+    Ok(match request {
+        visit::Request::Campaign => {
+            let served = campaign().await?;
+            Answer::Campaign { has_server: served.is_some(), campaign: served.unwrap_or_else(built_in_campaign) }
+        }
+        visit::Request::IsDone => {
+            Answer::IsDone(answer::<Done>(&Request::new("GET", "api/done").within(PATIENCE_MS).text().await?)?.done)
+        }
+        visit::Request::Invitee(invitation) => {
+            Answer::Invitee(answer(&post("api/invitation", &Invitation { invitation }).text().await?)?)
+        }
+        visit::Request::Consent(consent) => {
+            Answer::Session(answer(&post("api/consent", &consent).within(PATIENCE_MS).text().await?)?)
+        }
+        visit::Request::Holdings(receipt) => {
+            Answer::Holdings(answer(&post("api/receipt", &Withdrawal { receipt }).text().await?)?)
+        }
+        visit::Request::Withdraw(receipt) => {
+            Answer::Withdrawn(answer::<Withdrawn>(&post("api/withdraw", &Withdrawal { receipt }).text().await?)?.clips)
+        }
+        visit::Request::Finish => answer::<Done>(&post("api/done", &()).text().await?).map(|_| Answer::Acknowledged)?,
+        visit::Request::Upload(Upload { csrf, take, query: place, capture }) => {
+            let unreadable = |error: StorageError| visit::Failure {
+                code: Some(Code::BadAudio),
+                is_passing: false,
+                message: error.0,
+            };
+            let ogg = storage::audio(take).await.map_err(unreadable)?;
+            let request = Request::new("PUT", &format!("api/clips/{take}?{}&{}", query(&place), query(&capture)));
+            change(request.header("content-type", "audio/ogg").body(&ogg), &csrf).await?
+        }
+        visit::Request::Delete { csrf, slot, revision } => {
+            change(Request::new("DELETE", &format!("api/slots/{slot}?revision={revision}")), &csrf).await?
+        }
+    })
 }
 
-pub async fn consent(consent: &Consent) -> Result<Session, Failure> {
-    post("api/consent", consent).await
+fn built_in_campaign() -> Campaign {
+    json::parse(include_str!(concat!(env!("OUT_DIR"), "/campaign.json"))).expect("the build wrote a campaign")
 }
 
-pub async fn finish() -> Result<Done, Failure> {
-    post("api/done", &()).await
+fn post(address: &str, body: &impl Serialize) -> Request {
+    Request::new("POST", address).json(body)
 }
 
-pub async fn count(receipt: Receipt) -> Result<Withdrawn, Failure> {
-    post("api/receipt", &Withdrawal { receipt }).await
-}
-
-pub async fn withdraw(receipt: Receipt) -> Result<Withdrawn, Failure> {
-    post("api/withdraw", &Withdrawal { receipt }).await
-}
-
-pub async fn put_clip(session: &Session, prompt: &Prompt, take: &Take, ogg: &JsValue) -> Result<(), Failure> {
-    let place = ClipQuery { word: prompt.label.clone(), slot: Some(prompt.slot) };
-    let request = Request::new("PUT", &format!("api/clips/{}?{}&{}", take.id, query(&place), query(&take.capture)));
-    acknowledged(
-        &request.header(CSRF_HEADER, &session.csrf).header("content-type", "audio/ogg").body(ogg).text().await?,
-    )
-}
-
-pub async fn clear_slot(session: &Session, slot: Uuid) -> Result<(), Failure> {
-    let address = format!("api/slots/{slot}");
-    acknowledged(&Request::new("DELETE", &address).header(CSRF_HEADER, &session.csrf).text().await?)
-}
-
-async fn post<T: DeserializeOwned>(address: &str, body: &impl Serialize) -> Result<T, Failure> {
-    answer(&Request::new("POST", address).json(body).text().await?)
+async fn change(request: Request, csrf: &str) -> Result<Answer, Failure> {
+    acknowledged(&request.header(CSRF_HEADER, csrf).text().await?).map(|()| Answer::Acknowledged)
 }
 
 /// A success that is not ours comes from something in between, such as a Wi-Fi sign-in page.

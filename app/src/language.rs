@@ -9,26 +9,40 @@ use crate::api;
 use crate::texts::{self, t};
 
 const SHIPPED: [(&str, &str); 4] = [("en", "English"), ("es", "Español"), ("ar", "العربية"), ("zh", "中文")];
-const RIGHT_TO_LEFT: [&str; 11] = ["ar", "arz", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"];
 const CHOICE: &str = "sayso_language";
 /// On a bad network, English now is better than a blank page.
 const PATIENCE_MS: u32 = 6000;
 
 /// What the visitor can choose from, each with its own name.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Languages {
     offered: Vec<(String, String)>,
     current: String,
+    has_own_texts: bool,
 }
 
 impl Languages {
     /// The visitor's choice, the campaign's language, or the browser's: the first that has texts.
     pub async fn load() -> Self {
-        let english =
-            Self { offered: SHIPPED.map(|(tag, name)| (tag.into(), name.into())).into(), current: "en".into() };
+        Self::load_or_later(drop).await
+    }
+
+    /// If they are slow to come, it gives English, and calls `late` when they have.
+    pub async fn load_or_later(late: impl FnOnce(Self) + 'static) -> Self {
+        let english = Self {
+            offered: SHIPPED.map(|(tag, name)| (tag.into(), name.into())).into(),
+            current: "en".into(),
+            has_own_texts: false,
+        };
         match select(Box::pin(english.clone().choose()), TimeoutFuture::new(PATIENCE_MS)).await {
             Either::Left((languages, _)) => languages,
-            Either::Right(_) => english,
+            Either::Right((_, choosing)) => {
+                let shown = english.clone();
+                wasm_bindgen_futures::spawn_local(async move {
+                    Some(choosing.await).filter(|chosen| *chosen != shown).map(late);
+                });
+                english
+            }
         }
     }
 
@@ -57,6 +71,7 @@ impl Languages {
         let is_translated = SHIPPED[1..].iter().any(|(shipped, _)| *shipped == tag);
         let shipped = if is_translated { api::file(&format!("texts/{tag}.json")).await } else { None };
         let campaign = campaign.filter(|_| spoken.as_ref() == Some(&tag));
+        self.has_own_texts = own.is_some();
         for file in shipped.into_iter().chain(own.filter(|_| campaign.is_some())) {
             texts::add(file, &tag);
             self.current.clone_from(&tag);
@@ -64,7 +79,7 @@ impl Languages {
         let is_right_to_left = match campaign.filter(|_| self.current == tag).map(|campaign| campaign.direction) {
             Some(Direction::Rtl) if tag != "en" => true,
             Some(Direction::Ltr) => false,
-            _ => RIGHT_TO_LEFT.contains(&self.current.as_str()),
+            _ => Direction::of(&self.current) == Direction::Rtl,
         };
         if let Some(page) = document().document_element() {
             _ = page.set_attribute("lang", &self.current);

@@ -5,7 +5,6 @@
 
 pub mod game;
 pub mod review_queue;
-pub mod sitting;
 
 #[cfg(target_arch = "wasm32")]
 mod api;
@@ -13,6 +12,8 @@ mod api;
 mod browser;
 #[cfg(target_arch = "wasm32")]
 pub mod codec;
+#[cfg(target_arch = "wasm32")]
+mod controller;
 #[cfg(target_arch = "wasm32")]
 mod language;
 #[cfg(target_arch = "wasm32")]

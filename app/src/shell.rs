@@ -1,10 +1,12 @@
 //! What stands around every page.
 
 use leptos::prelude::*;
+use sayso_visit::Visit;
 
 use crate::browser::offline;
+use crate::controller::Controller;
 use crate::language::{LanguageChoice, Languages};
-use crate::pages::{Contribute, Desk, Home, Listen, Office, Withdraw};
+use crate::pages::{Contribute, Home, Listen, Office, Withdraw};
 use crate::route::Route;
 
 use crate::texts::t;
@@ -13,16 +15,22 @@ use crate::widgets::{ChosenMicrophone, Icon, ignore_double_clicks};
 pub fn mount() {
     ignore_double_clicks();
     wasm_bindgen_futures::spawn_local(async {
-        let languages = Languages::load().await;
+        // Texts that come late draw the page again, which loses nothing: every take is stored.
+        let (arrive, arrived) = futures::channel::oneshot::channel();
+        let languages = ArcRwSignal::new(Languages::load_or_later(|late| _ = arrive.send(late)).await);
         if let Some(placeholder) = document().get_element_by_id("loading") {
             placeholder.remove();
         }
-        leptos::mount::mount_to_body(|| view! { <Shell languages /> });
+        let shown = languages.clone();
+        leptos::mount::mount_to_body(|| view! { <Site languages=shown /> });
+        if let Ok(late) = arrived.await {
+            languages.set(late);
+        }
     });
 }
 
 #[component]
-fn Shell(languages: Languages) -> impl IntoView {
+fn Site(languages: ArcRwSignal<Languages>) -> impl IntoView {
     let route = RwSignal::new(Route::current());
     offline::keep("page");
     if offline::is_installed() {
@@ -32,14 +40,24 @@ fn Shell(languages: Languages) -> impl IntoView {
     window_event_listener(leptos::ev::hashchange, move |_| route.set(Route::current()));
     provide_context(ChosenMicrophone::default());
     // It outlives its page, so a take that is being saved as the volunteer leaves is not lost.
-    let desk = Desk::new();
+    let visit = Controller::new();
     // For someone who pressed Send with no network, and has now opened the site or the app again.
     leptos::task::spawn_local(async move {
-        if desk.load().await.is_ok() && desk.sitting.read_untracked().sending && Route::current() == Route::Home {
+        visit.look().await;
+        if visit.peek(has_clips_to_send) && Route::current() == Route::Home {
             _ = window().location().replace(Route::Contribute.href());
         }
     });
-    let is_held_up = move || desk.sitting.read().sending && route.get() != Route::Contribute;
+    move || view! { <Shell visit route languages=languages.get() /> }
+}
+
+fn has_clips_to_send(visit: &Visit) -> bool {
+    visit.stored().all().any(|contribution| contribution.sending)
+}
+
+#[component]
+fn Shell(visit: Controller, route: RwSignal<Route>, languages: Languages) -> impl IntoView {
+    let is_held_up = move || visit.with(has_clips_to_send) && route.get() != Route::Contribute;
 
     let link = move |to: Route, text: &str| {
         view! {
@@ -67,10 +85,10 @@ fn Shell(languages: Languages) -> impl IntoView {
             </Show>
             {move || match route.get() {
                 Route::Home => view! { <Home /> }.into_any(),
-                Route::Contribute => view! { <Contribute desk /> }.into_any(),
+                Route::Contribute => view! { <Contribute visit /> }.into_any(),
                 Route::Listen => view! { <Listen /> }.into_any(),
                 Route::Teach => view! { <Listen teaches=true /> }.into_any(),
-                Route::Withdraw => view! { <Withdraw /> }.into_any(),
+                Route::Withdraw => view! { <Withdraw visit /> }.into_any(),
                 Route::Review | Route::Dashboard => view! { <Office /> }.into_any(),
             }}
         </main>

@@ -1,7 +1,7 @@
-//! The sitting, its audio and the taught words in IndexedDB, so that a reload or a closed tab loses nothing.
+//! The takes, their audio and the taught words in IndexedDB, so that a reload or a closed tab loses nothing.
 //!
-//! Version 1 has three stores: `sitting`, with one [`Sitting`] under the key `current`; `audio`, with
-//! each take's Ogg bytes under its id; and `words`, with one file of taught words under `current`.
+//! Version 1 has three stores: `sitting`, with the two fields of [`Stored`] under the keys `current` and `waiting`;
+//! `audio`, with each take's Ogg bytes under its id; and `words`, with one file of taught words under `current`.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -9,17 +9,19 @@ use std::rc::Rc;
 use futures::channel::oneshot;
 use idb::builder::{DatabaseBuilder, ObjectStoreBuilder};
 use idb::{Database, Transaction, TransactionMode};
+use sayso_visit::Stored;
+use serde::de::DeserializeOwned;
 use uuid::Uuid;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 
 use crate::browser::{json, to_the_end};
-use crate::sitting::Sitting;
 use crate::texts::t_with;
 
-const SITTING: &str = "sitting";
+const CONTRIBUTIONS: &str = "sitting";
 const AUDIO: &str = "audio";
 const WORDS: &str = "words";
 const CURRENT: &str = "current";
+const WAITING: &str = "waiting";
 
 /// Ready to show to the volunteer.
 pub struct StorageError(pub String);
@@ -36,7 +38,7 @@ async fn open() -> Result<Database, idb::Error> {
     let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
     let builder = DatabaseBuilder::new(&format!("sayso{folder}")).version(1);
     builder
-        .add_object_store(ObjectStoreBuilder::new(SITTING))
+        .add_object_store(ObjectStoreBuilder::new(CONTRIBUTIONS))
         .add_object_store(ObjectStoreBuilder::new(AUDIO))
         .add_object_store(ObjectStoreBuilder::new(WORDS))
         .build()
@@ -51,8 +53,23 @@ async fn get(store: &str, key: String) -> Result<Option<JsValue>, idb::Error> {
     value
 }
 
-pub async fn load() -> Result<Sitting, StorageError> {
-    Ok(to_the_end(get(SITTING, CURRENT.into()))
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = ["navigator", "storage"], js_name = persist, catch)]
+    async fn request_persistence() -> Result<JsValue, JsValue>;
+}
+
+/// Gives whether the browser promises not to clear the storage by itself.
+pub async fn persist() -> bool {
+    request_persistence().await.is_ok_and(|granted| granted.is_truthy())
+}
+
+pub async fn load() -> Result<Stored, StorageError> {
+    Ok(Stored { current: read(CURRENT).await?, waiting: read(WAITING).await? })
+}
+
+async fn read<T: DeserializeOwned + Default>(key: &str) -> Result<T, StorageError> {
+    Ok(to_the_end(get(CONTRIBUTIONS, key.into()))
         .await?
         .map(serde_wasm_bindgen::from_value)
         .transpose()?
@@ -77,17 +94,19 @@ pub async fn save_words(file: JsValue) -> Result<(), StorageError> {
 
 /// In one transaction: stores `after`, adds the new take's audio, and drops the audio of takes that
 /// only `before` has. It must be awaited to its end.
-pub async fn save(before: &Sitting, after: &Sitting, new_audio: Option<(Uuid, JsValue)>) -> Result<(), StorageError> {
+pub async fn save(before: &Stored, after: &Stored, new_audio: Option<(Uuid, JsValue)>) -> Result<(), StorageError> {
     let database = open().await?;
-    let transaction = database.transaction(&[SITTING, AUDIO], TransactionMode::ReadWrite)?;
+    let transaction = database.transaction(&[CONTRIBUTIONS, AUDIO], TransactionMode::ReadWrite)?;
     let audio = transaction.object_store(AUDIO)?;
     if let Some((take, ogg)) = new_audio {
         audio.put(&ogg, Some(&take.to_string().into()))?;
     }
-    for (_, dropped) in before.takes().filter(|(_, old)| after.takes().all(|(_, take)| take.id != old.id)) {
+    for dropped in before.takes().filter(|old| after.takes().all(|take| take.id != old.id)) {
         audio.delete(JsValue::from(dropped.id.to_string()))?;
     }
-    transaction.object_store(SITTING)?.put(&json::to_js(after), Some(&CURRENT.into()))?;
+    let contributions = transaction.object_store(CONTRIBUTIONS)?;
+    contributions.put(&json::to_js(&after.current), Some(&CURRENT.into()))?;
+    contributions.put(&json::to_js(&after.waiting), Some(&WAITING.into()))?;
     committed(transaction).await
 }
 

@@ -35,6 +35,12 @@ export class Volunteer {
     return this.button(name).click();
   }
 
+  /** For what asks first. */
+  async pressAndConfirm(name) {
+    await this.press(name);
+    await this.page.getByRole("dialog").getByRole("button", { name: "Go on" }).click();
+  }
+
   sees(heading, timeout) {
     return expect(this.page.getByRole("heading", { level: 1, name: heading })).toBeAttached({ timeout });
   }

@@ -85,6 +85,10 @@ pub async fn new_link(link: &NewLink) -> Result<Token, Failure> {
     answer(&Request::new("POST", "api/links").json(link).text().await?)
 }
 
+pub async fn reissue(link: &str) -> Result<Token, Failure> {
+    answer(&Request::new("POST", &format!("api/links/{link}/token")).text().await?)
+}
+
 pub async fn revoke(link: &str) -> Result<(), Failure> {
     delete(&format!("api/links/{link}")).await
 }

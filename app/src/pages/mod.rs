@@ -4,7 +4,7 @@ mod listen;
 mod office;
 mod withdraw;
 
-pub use contribute::{Contribute, Desk};
+pub use contribute::Contribute;
 pub use home::Home;
 pub use listen::Listen;
 pub use office::Office;

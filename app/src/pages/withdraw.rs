@@ -1,64 +1,54 @@
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
+use leptos::task::{spawn_local, spawn_local_scoped_with_cancellation};
 use sayso_campaign::Receipt;
+use sayso_visit::{Event, Visit, Withdrawal};
 
-use crate::browser::TabLock;
-use crate::sitting::Sitting;
+use super::contribute::ReceiptField;
+use crate::api;
+use crate::controller::Controller;
 use crate::texts::{t, t_count};
-use crate::widgets::{Heading, Icon, Problem};
-use crate::{api, storage};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Step {
-    Asking,
-    /// With how many clips the receipt has.
-    Found(usize),
-    Deleted(usize),
-}
-
-/// From asking to found, or from found to deleted.
-async fn advance(step: Step, typed: String) -> Result<Step, String> {
-    let receipt = Receipt::try_from(typed).map_err(|_| t("withdraw.malformed"))?;
-    if api::campaign().await.map_err(|failure| failure.message())?.is_none() {
-        return Err(t("withdraw.no_server"));
-    }
-    if !matches!(step, Step::Found(_)) {
-        return Ok(Step::Found(api::count(receipt).await.map_err(|failure| failure.message())?.clips as usize));
-    }
-    let withdrawn = api::withdraw(receipt.clone()).await.map_err(|failure| failure.message())?;
-    // If another tab has the takes, its next request finds that the session has ended.
-    if let Some(_lock) = TabLock::acquire().await
-        && let Ok(sitting) = storage::load().await
-        && sitting.session().is_some_and(|session| session.receipt == receipt)
-    {
-        storage::save(&sitting, &Sitting::default(), None).await.map_err(|error| error.0)?;
-    }
-    Ok(Step::Deleted(withdrawn.clips as usize))
-}
+use crate::widgets::{Button, Heading, Icon, Problem};
 
 #[component]
-pub fn Withdraw() -> impl IntoView {
-    let (typed, step) = (RwSignal::new(String::new()), RwSignal::new(Step::Asking));
-    let (problem, is_busy) = (RwSignal::new(None), RwSignal::new(false));
-    let submit = move |event: SubmitEvent| {
-        event.prevent_default();
-        if is_busy.get() {
-            return;
-        }
+pub fn Withdraw(visit: Controller) -> impl IntoView {
+    let (typed, problem, has_server) = (RwSignal::new(String::new()), RwSignal::new(None), RwSignal::new(true));
+    let lock = StoredValue::new_local(None);
+    on_cleanup(move || visit.dispatch(Event::Left));
+    spawn_local_scoped_with_cancellation(async move { has_server.set(!matches!(api::campaign().await, Ok(None))) });
+    Effect::new(move || {
+        typed.track();
         problem.set(None);
-        is_busy.set(true);
-        let advancing = advance(step.get(), typed.get());
+        visit.dispatch(Event::EditReceipt);
+    });
+    // Enter only ever finds, so that a second one cannot delete.
+    let find = move |event: SubmitEvent| {
+        event.prevent_default();
+        let Ok(receipt) = Receipt::try_from(typed.get()) else { return problem.set(Some(t("withdraw.malformed"))) };
         spawn_local(async move {
-            problem.try_set(advancing.await.map(|next| step.try_set(next)).err());
-            is_busy.try_set(false);
+            // Without the lock, it is the other tab that has the takes, and that forgets them.
+            if lock.try_with_value(Option::is_none) == Some(true)
+                && let Ok(held) = visit.lock_and_load().await
+            {
+                lock.try_set_value(Some(held));
+            }
+            visit.press(Event::FindClips(receipt));
         });
     };
+    let stage = Memo::new(move |_| visit.with(|visit| visit.withdrawal().clone()));
+    let problem = Memo::new(move |_| match has_server.get() {
+        true => {
+            problem.get().or_else(|| visit.with(|visit| visit.withdrawal_problem().cloned())).or(visit.problem.get())
+        }
+        false => Some(t("withdraw.no_server")),
+    });
     let news = move || {
-        let (kind, icon, text) = match step.get() {
-            Step::Asking => return None,
-            Step::Found(clips) => ("notice warning", "alert", t_count("withdraw.found", clips)),
-            Step::Deleted(clips) => ("notice", "check", t_count("withdraw.done", clips)),
+        let (kind, icon, text) = match stage.get() {
+            Withdrawal::Asking => return None,
+            Withdrawal::Found { clips, unsent } => ("notice warning", "alert", warning(clips as usize, unsent)),
+            Withdrawal::Deleted(0) => ("notice", "check", t("withdraw.done_with_none")),
+            Withdrawal::Deleted(clips) => ("notice", "check", t_count("withdraw.done", clips as usize)),
+            Withdrawal::AlreadyWithdrawn => ("notice", "check", t("withdraw.already")),
         };
         Some(view! {
             <p class=kind>
@@ -67,32 +57,33 @@ pub fn Withdraw() -> impl IntoView {
             </p>
         })
     };
-    let is_found = move || matches!(step.get(), Step::Found(_));
+    let is_busy = Signal::derive(move || visit.with(Visit::is_withdrawing));
+    let action = move || match stage.get() {
+        Withdrawal::Found { clips, .. } => {
+            let text = t(if clips > 0 { "withdraw.action" } else { "withdraw.anyway" });
+            let withdraw = move || visit.press(Event::Withdraw);
+            view! { <Button kind="primary" icon="delete" text disabled=is_busy press=withdraw /> }.into_any()
+        }
+        _ => view! {
+            <button class="button primary" disabled=move || !has_server.get()>
+                {t("withdraw.find")}
+            </button>
+        }
+        .into_any(),
+    };
     view! {
-        <form class="column" on:submit=submit>
+        <form class="column" on:submit=find>
             <Heading text=t("nav.withdraw") />
             <p class="lead">{t("withdraw.lead")}</p>
-            <label class="field">
-                <span>{t("receipt.label")}</span>
-                <input
-                    class="code"
-                    dir="ltr"
-                    required
-                    readonly=is_busy
-                    autocomplete="off"
-                    autocapitalize="characters"
-                    spellcheck="false"
-                    placeholder="XXXX-XXXX-XXXX"
-                    bind:value=typed
-                    on:input=move |_| step.set(Step::Asking)
-                />
-            </label>
+            <ReceiptField typed />
             <Problem text=problem />
             <div role="status">{news}</div>
-            <button class="button primary">
-                {move || is_found().then(|| view! { <Icon name="delete" /> })}
-                {move || t(if is_found() { "withdraw.action" } else { "withdraw.find" })}
-            </button>
+            {action}
         </form>
     }
+}
+
+fn warning(clips: usize, unsent: usize) -> String {
+    let on_server = if clips > 0 { t_count("withdraw.found", clips) } else { t("withdraw.found_none") };
+    if unsent > 0 { format!("{on_server} {}", t_count("withdraw.unsent", unsent)) } else { on_server }
 }

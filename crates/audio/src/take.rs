@@ -12,6 +12,11 @@ const MARGIN: usize = 12;
 const FULL_SCALE: f32 = 0.99;
 /// A stray peak does no harm; this long at full scale can be heard.
 const MOST_CLIPPING: Duration = Duration::from_millis(3);
+/// No room is this still for this long.
+const DEAD_AIR: Duration = Duration::from_millis(100);
+/// Against the loudest frame, the last millisecond of a word that was still going on; and of one that did not even fade.
+const STILL_SPEAKING: f32 = 0.05;
+const UNFADED: f32 = 0.2;
 /// Opus and resampling to 16 kHz take a little off the level before the server measures it.
 const LEVEL_TO_SPARE: f32 = 1.1;
 
@@ -24,6 +29,18 @@ pub enum Fault {
     CutOff,
     /// The take holds all of the speech, but a dataset's clip will not.
     TooLong,
+}
+
+impl Fault {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TooQuiet => "too_quiet",
+            Self::Noisy => "noisy",
+            Self::Clipped => "clipped",
+            Self::CutOff => "cut_off",
+            Self::TooLong => "too_long",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -80,4 +97,22 @@ pub fn cut(recording: &Sound, rules: Rules) -> Take {
         None
     };
     Take { sound: Sound { rate, samples }, fault }
+}
+
+/// Whether the microphone gave only exact zeros, or went over to them in the middle of a word. Zeros between words are
+/// no sign of it: that is what a headset's noise gate gives.
+pub fn was_muted(recording: &Sound) -> bool {
+    let (rate, peak) = (recording.rate, Levels::of(recording).peak());
+    let (mut start, mut least) = (0usize, STILL_SPEAKING);
+    for run in recording.samples.chunk_by(|a, b| (*a == 0.0) == (*b == 0.0)) {
+        if run[0] == 0.0 && run.len() >= rate.samples_in(DEAD_AIR) {
+            let before = &recording.samples[start.saturating_sub(rate.samples_in(Duration::from_millis(1)))..start];
+            if run.len() == recording.samples.len() || level::rms(before) > peak * least {
+                return true;
+            }
+            least = UNFADED;
+        }
+        start += run.len();
+    }
+    false
 }

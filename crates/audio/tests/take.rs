@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use sayso_audio::take::{Fault, Rules, Take, cut};
+use sayso_audio::take::{Fault, Rules, Take, cut, was_muted};
 use sayso_audio::{SampleRate, Sound, level, speech};
 
 const RULES: Rules = Rules {
@@ -48,6 +48,17 @@ fn each_fault_is_named() {
     for (from, to) in [(0, 400), (2000, 2300), (300, 1900)] {
         assert_eq!(fault(&recording(from, to, 0.3, 0.001)), Some(Fault::CutOff));
     }
+}
+
+#[test]
+fn muting_is_told_from_a_noise_gate() {
+    let with_zeros = |stretches: &[(usize, usize)]| {
+        let mut recording = recording(800, 1300, 0.3, 0.001);
+        stretches.iter().for_each(|(from, to)| recording.samples[from * MS..to * MS].fill(0.0));
+        was_muted(&recording)
+    };
+    assert!(with_zeros(&[(1000, 2300)]) && with_zeros(&[(0, 700), (1000, 1200)]) && with_zeros(&[(0, 2300)]));
+    assert!(!with_zeros(&[]) && !with_zeros(&[(0, 750), (1400, 2300)]));
 }
 
 #[test]

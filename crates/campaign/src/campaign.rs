@@ -2,6 +2,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+const RIGHT_TO_LEFT: [&str; 11] = ["ar", "arz", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"];
+
 /// What a server collects, as `GET /api/campaign` gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Campaign {
@@ -84,6 +86,14 @@ impl Campaign {
     pub fn prompts(&self) -> usize {
         self.words.iter().map(|word| usize::from(word.takes)).sum()
     }
+
+    /// A prompt is in the campaign's language even if it starts with a foreign name, so its first letter cannot tell.
+    pub fn prompt_direction(&self) -> Direction {
+        match self.direction {
+            Direction::Auto if Direction::of(&self.language) == Direction::Rtl => Direction::Rtl,
+            given => given,
+        }
+    }
 }
 
 impl ReviewMode {
@@ -97,6 +107,12 @@ impl ReviewMode {
 }
 
 impl Direction {
+    /// Of the script that a language is usually written in, by its tag.
+    pub fn of(language: &str) -> Self {
+        let primary = language.split('-').next().unwrap_or_default();
+        if RIGHT_TO_LEFT.iter().any(|known| known.eq_ignore_ascii_case(primary)) { Self::Rtl } else { Self::Ltr }
+    }
+
     /// The value of HTML's `dir`.
     pub fn name(self) -> &'static str {
         match self {
@@ -110,6 +126,8 @@ impl Direction {
 impl Timings {
     /// The longest recording that is taken, from a page or from a file.
     pub const LONGEST_TAKE: Duration = Duration::from_secs(20);
+    /// A take also holds a moment before its prompt, and one after it.
+    pub const LONGEST_PROMPT: Duration = Duration::from_secs(19);
 
     pub fn clip(self) -> Duration {
         Duration::from_millis(self.clip_ms.into())

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use toml::Spanned;
 
-use crate::{Campaign, Direction, Quality, ReviewMode, Timings, Word, caseless, is_label, normalised};
+use crate::{Campaign, Direction, Quality, ReviewMode, Timings, Word, caseless, essence, is_label, normalised};
 
 const DEFAULT: &str = include_str!("../../../assets/campaign.toml");
 const MOST_PROMPTS: usize = 2000;
@@ -20,6 +20,10 @@ pub struct CampaignError {
     pub line: usize,
     pub cause: String,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("`licence` is {0:?}, but the terms name another; write {{licence}} in `consent` where the licence goes")]
+pub struct LicenceMismatch(String);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -84,6 +88,15 @@ impl Campaign {
         hex::encode(&Sha256::digest(format!("{licence}\n{consent}"))[..6])
     }
 
+    /// Volunteers must not agree to one licence and be recorded under another. Only Creative Commons' are recognised.
+    pub fn check_licence(&self) -> Result<(), LicenceMismatch> {
+        let names_one = ["CC0", "CC BY", "CC-BY"].iter().any(|name| self.consent.contains(name));
+        match names_one && !essence(&self.consent).contains(&essence(&self.licence)) {
+            true => Err(LicenceMismatch(self.licence.clone())),
+            false => Ok(()),
+        }
+    }
+
     /// The paper's campaign.
     pub fn speech_commands() -> Self {
         Self::from_toml(DEFAULT).expect("the built-in campaign is valid")
@@ -95,7 +108,7 @@ impl File {
         // Line endings and indentation are not terms, so they do not make a new version.
         let terms: Vec<_> = self.consent.get_ref().lines().map(normalised).filter(|line| !line.is_empty()).collect();
         require(!terms.is_empty(), &self.consent, "`consent` is empty; write the terms that volunteers agree to")?;
-        let consent = terms.join("\n");
+        let consent = terms.join("\n").replace("{licence}", &self.licence);
         let language = self.language.get_ref();
         let cause = format!("{language:?} is not a language tag; write one such as en, es-MX or swh");
         require(is_language_tag(language), &self.language, cause)?;
@@ -134,11 +147,12 @@ impl TimingsEntry {
             require((least..=most).contains(given.get_ref()), &given, cause).map(|()| given.into_inner())
         };
         let paper = Timings::default();
-        let clip_ms = within("clip_ms", self.clip_ms, paper.clip_ms, 500, 10_000)?;
-        let with_time_to_read = clip_ms + paper.record_ms - paper.clip_ms;
+        let clip_ms = within("clip_ms", self.clip_ms, paper.clip_ms, 500, Timings::LONGEST_TAKE.as_millis() as u32)?;
+        let longest = Timings::LONGEST_PROMPT.as_millis() as u32;
+        let with_time_to_read = longest.min(clip_ms + paper.record_ms - paper.clip_ms);
         Ok(Timings {
             clip_ms,
-            record_ms: within("record_ms", self.record_ms, with_time_to_read, clip_ms.max(1000), 15_000)?,
+            record_ms: within("record_ms", self.record_ms, with_time_to_read, clip_ms.clamp(1000, longest), longest)?,
             pause_ms: within("pause_ms", self.pause_ms, paper.pause_ms, 500, 10_000)?,
         })
     }

@@ -20,11 +20,11 @@ pub mod wire;
 pub use campaign::{Campaign, Direction, Quality, ReviewMode, Timings, Word};
 pub use characters::{ascii_digit, is_latin, without_invisibles};
 #[cfg(feature = "file")]
-pub use file::CampaignError;
+pub use file::{CampaignError, LicenceMismatch};
 #[cfg(feature = "file")]
 pub use label::{caseless, is_label, label_for, normalised};
 pub use matching::{MATCHING_VERSION, accepted_keys, match_key};
 pub use plan::{Prompt, plan};
 pub use receipt::Receipt;
-pub use round::{Cue, Cut, Pace, Round, Verdict};
+pub use round::{Cue, Cut, Outcome, Outcome as Verdict, Pace, Round};
 pub use speaker::{SpeakerId, Split};

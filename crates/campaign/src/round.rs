@@ -10,8 +10,6 @@ use crate::{Prompt, Timings};
 /// Recorded before and after the prompt shows, so that an early or late word is kept whole.
 const LEAD: Duration = Duration::from_millis(300);
 const TRAIL: Duration = Duration::from_millis(500);
-/// A take that the volunteer does not stop ends by itself, within what a server takes.
-const LONGEST: Duration = Timings::LONGEST_TAKE.saturating_sub(Duration::from_secs(1));
 /// Time to get ready after starting, and to read why a take is asked for again.
 const BREATH: Duration = Duration::from_millis(1500);
 /// The last try is kept whatever is wrong with it, so that no one is trapped.
@@ -62,10 +60,12 @@ pub struct Cut {
     pub lead: Duration,
     /// Whether to keep it even if it is faulty.
     pub is_last_try: bool,
+    /// At their own pace, the volunteer did not end it, and it ended by itself.
+    pub has_run_out: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum Outcome {
     Good,
     /// Faulty, and stored because it was the last try.
     Kept,
@@ -127,15 +127,26 @@ impl Round {
         self.phase = Phase::Resting { until: now + BREATH };
     }
 
-    /// A take cut short is asked for again: half a word would poison the dataset.
-    pub fn pause(&mut self) {
+    /// A take cut short is asked for again: half a word would poison the dataset. But one whose prompt has ended
+    /// is given, as by [`Self::advance`].
+    pub fn pause(&mut self) -> Option<Cut> {
+        let cut = self.is_trailing().then(|| self.cut()).flatten();
         self.phase = Phase::Paused;
+        cut.map(|cut| Cut { is_last_try: false, ..cut })
+    }
+
+    /// At the volunteer's own pace, how long the take can still go on.
+    pub fn time_left(&self) -> Option<Duration> {
+        match self.phase {
+            Phase::Recording { until, .. } if self.pace == Pace::Own => until.checked_sub(self.now),
+            _ => None,
+        }
     }
 
     /// At the volunteer's own pace, starts the take or ends it.
     pub fn press(&mut self) {
         self.phase = match self.phase {
-            Phase::Ready => Phase::Recording { since: self.now, until: self.now + LONGEST },
+            Phase::Ready => Phase::Recording { since: self.now, until: self.now + Timings::LONGEST_PROMPT },
             // A double tap is not a take.
             Phase::Recording { since, until } if self.pace == Pace::Own && self.now > since + LEAD => {
                 Phase::Recording { since, until: until.min(self.now) }
@@ -146,11 +157,12 @@ impl Round {
 
     /// Drops the prompt that is showing or is next, and gives it.
     pub fn skip(&mut self) -> Option<Prompt> {
-        let skipped = self.queue.remove(usize::from(self.checking))?;
-        if !self.checking {
+        let is_said = self.checking || self.is_trailing();
+        let skipped = self.queue.remove(usize::from(is_said))?;
+        if !is_said {
             self.tries = 0;
         }
-        if self.phase != Phase::Paused {
+        if self.phase != Phase::Paused && !self.is_trailing() {
             self.phase = Phase::Resting { until: self.now + self.timings.pause() };
         }
         Some(skipped)
@@ -159,7 +171,7 @@ impl Round {
     /// Moves the clock on. When a take has ended, gives where to cut it, and waits for [`Self::judge`].
     pub fn advance(&mut self, now: Duration) -> Option<Cut> {
         self.now = now;
-        let prompt = self.queue.front()?;
+        self.queue.front()?;
         match self.phase {
             Phase::Resting { until } if now >= until && !self.checking => {
                 self.phase = match self.pace {
@@ -168,31 +180,24 @@ impl Round {
                 };
                 None
             }
-            Phase::Recording { since, until } if now >= until + TRAIL => {
-                self.phase = Phase::Resting { until: until + self.timings.pause() };
-                self.checking = true;
-                Some(Cut {
-                    prompt: prompt.clone(),
-                    end: until + TRAIL,
-                    length: LEAD + (until - since) + TRAIL,
-                    lead: LEAD,
-                    is_last_try: self.tries + 1 >= TRIES,
-                })
-            }
+            Phase::Recording { until, .. } if now >= until + TRAIL => self.cut(),
             _ => None,
         }
     }
 
-    pub fn judge(&mut self, verdict: Verdict) {
+    pub fn judge(&mut self, outcome: Outcome) {
         if !std::mem::take(&mut self.checking) {
             return;
         }
-        match verdict {
-            Verdict::Lost => return self.pause(),
-            Verdict::Good => self.faults_running = 0,
-            Verdict::Kept | Verdict::Again => self.faults_running += 1,
+        match outcome {
+            Outcome::Lost => {
+                self.phase = Phase::Paused;
+                return;
+            }
+            Outcome::Good => self.faults_running = 0,
+            Outcome::Kept | Outcome::Again => self.faults_running += 1,
         }
-        if verdict == Verdict::Again {
+        if outcome == Outcome::Again {
             self.tries += 1;
         } else {
             self.tries = 0;
@@ -200,9 +205,29 @@ impl Round {
         }
         if self.suspects_the_microphone() {
             self.pause();
-        } else if verdict != Verdict::Good && self.phase != Phase::Paused {
+        } else if outcome != Outcome::Good && self.phase != Phase::Paused {
             self.phase = Phase::Resting { until: self.now + BREATH };
         }
+    }
+
+    /// Whether the prompt has ended, and only a late word is still waited for.
+    fn is_trailing(&self) -> bool {
+        matches!(self.phase, Phase::Recording { until, .. } if self.now >= until)
+    }
+
+    fn cut(&mut self) -> Option<Cut> {
+        let Phase::Recording { since, until } = self.phase else { return None };
+        self.phase = Phase::Resting { until: until + self.timings.pause() };
+        self.checking = true;
+        let end = self.now.min(until + TRAIL);
+        Some(Cut {
+            prompt: self.queue.front()?.clone(),
+            end,
+            length: LEAD + (end - since),
+            lead: LEAD,
+            is_last_try: self.tries + 1 >= TRIES,
+            has_run_out: self.pace == Pace::Own && until - since >= Timings::LONGEST_PROMPT,
+        })
     }
 
     /// Skipping can leave a word next to itself, so another is brought forward.

@@ -40,6 +40,20 @@ fn only_the_terms_and_the_licence_make_a_new_version() {
 }
 
 #[test]
+fn the_terms_name_the_licence_that_is_recorded_or_are_refused() {
+    let with = |term| Campaign::from_toml(&FILE.replace("Segundo.", term)).unwrap();
+    assert_eq!(with("Bajo {licence}."), with("Bajo CC0."));
+    assert!(with("Bajo CC0.").check_licence().is_ok() && with("Libres.").check_licence().is_ok());
+    assert!(with("Bajo CC BY 4.0.").check_licence().is_err());
+}
+
+#[test]
+fn a_clip_can_be_as_long_as_the_longest_take() {
+    let timings = Campaign::from_toml(&format!("{FILE}[timings]\nclip_ms = 20000")).unwrap().timings;
+    assert_eq!((timings.clip_ms, timings.record_ms), (20_000, 19_000));
+}
+
+#[test]
 fn a_mistake_is_named_with_its_line() {
     let mistakes = [
         (r#""si""#, r#""SÍ""#, "line 9: \"SÍ\" and \"sí\" would share a folder"),

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use sayso_campaign::{Cue, Cut, Pace, Prompt, Round, Timings, Verdict, Word, plan};
+use sayso_campaign::{Cue, Cut, Outcome, Pace, Prompt, Round, Timings, Word, plan};
 
 fn planned(takes: &[u16], seed: u64) -> Vec<Prompt> {
     let word = |(index, &takes): (usize, &u16)| Word { label: index.to_string(), takes, ..Word::default() };
@@ -28,9 +28,9 @@ impl Session {
         })
     }
 
-    fn take(&mut self, verdict: Verdict) -> Cut {
+    fn take(&mut self, outcome: Outcome) -> Cut {
         let cut = self.wait(10_000).expect("a take");
-        self.0.judge(verdict);
+        self.0.judge(outcome);
         cut
     }
 }
@@ -38,7 +38,7 @@ impl Session {
 #[test]
 fn prompts_come_every_two_and_a_half_seconds() {
     let mut session = Session::of(&planned(&[1, 1], 0));
-    let (first, second) = (session.take(Verdict::Good), session.take(Verdict::Good));
+    let (first, second) = (session.take(Outcome::Good), session.take(Outcome::Good));
     assert_eq!(second.end - first.end, Duration::from_millis(2500));
     assert_eq!(session.0.cue(), Cue::Finished);
 }
@@ -59,8 +59,24 @@ fn a_take_that_is_paused_or_lost_is_asked_for_again() {
     session.0.pause();
     assert_eq!(session.wait(10_000), None);
     session.0.resume(session.1, Pace::Timed);
-    assert_eq!(session.take(Verdict::Lost).prompt, prompts[0]);
+    assert_eq!(session.take(Outcome::Lost).prompt, prompts[0]);
     assert_eq!((session.0.cue(), session.0.remaining()), (Cue::Paused, 2));
+}
+
+#[test]
+fn a_pause_or_a_skip_just_after_a_word_keeps_its_take() {
+    let prompts = planned(&[1, 1, 1], 0);
+    let mut session = Session::of(&prompts);
+    session.wait(3100);
+    let cut = session.0.pause().expect("its prompt has ended");
+    assert_eq!((&cut.prompt, cut.length), (&prompts[0], Duration::from_millis(1900)));
+    session.0.judge(Outcome::Good);
+    assert_eq!((session.0.cue(), session.0.remaining()), (Cue::Paused, 2));
+
+    let mut session = Session::of(&prompts);
+    session.wait(3100);
+    assert_eq!(session.0.skip().as_ref(), Some(&prompts[1]));
+    assert_eq!(session.take(Outcome::Good).prompt, prompts[0]);
 }
 
 #[test]
@@ -75,8 +91,8 @@ fn pausing_before_the_first_prompt_records_nothing() {
 #[test]
 fn the_third_try_is_the_last_and_six_faults_pause_the_round() {
     let mut session = Session::of(&planned(&[1, 1, 1], 0));
-    let tries = [Verdict::Again, Verdict::Again, Verdict::Kept].repeat(2);
-    let last: Vec<bool> = tries.into_iter().map(|verdict| session.take(verdict).is_last_try).collect();
+    let tries = [Outcome::Again, Outcome::Again, Outcome::Kept].repeat(2);
+    let last: Vec<bool> = tries.into_iter().map(|outcome| session.take(outcome).is_last_try).collect();
     assert_eq!(last, [false, false, true, false, false, true]);
     assert_eq!((session.0.cue(), session.0.remaining()), (Cue::Paused, 1));
 }
@@ -91,10 +107,12 @@ fn at_their_own_pace_the_volunteer_starts_and_ends_each_take() {
     session.0.press();
     assert_eq!((session.wait(4000), session.0.cue()), (None, Cue::Say(prompts[0].clone())));
     session.0.press();
-    assert_eq!(session.take(Verdict::Good).length, Duration::from_millis(4800));
+    assert_eq!(session.take(Outcome::Good).length, Duration::from_millis(4800));
     session.wait(1000);
     session.0.press();
-    assert!(session.wait(60_000).expect("it ends by itself").length < Timings::LONGEST_TAKE);
+    assert_eq!(session.0.time_left(), Some(Timings::LONGEST_PROMPT));
+    let longest = session.wait(60_000).expect("it ends by itself");
+    assert!(longest.has_run_out && longest.length < Timings::LONGEST_TAKE);
 }
 
 proptest! {
@@ -119,18 +137,19 @@ proptest! {
         for (action, milliseconds) in actions {
             checking = session.wait(milliseconds).or(checking);
             match action {
-                0 => session.0.pause(),
+                0 => checking = session.0.pause().or(checking),
                 1 => session.0.resume(session.1, [Pace::Timed, Pace::Own][milliseconds as usize % 2]),
                 6 => session.0.press(),
                 2 => settled.extend(session.0.skip()),
-                3 => session.0.judge(checking.take().map_or(Verdict::Good, |_| Verdict::Again)),
+                3 => session.0.judge(checking.take().map_or(Outcome::Good, |_| Outcome::Again)),
                 _ => {
                     settled.extend(checking.take().map(|cut| cut.prompt));
-                    session.0.judge(Verdict::Good);
+                    session.0.judge(Outcome::Good);
                 }
             }
         }
-        session.0.judge(Verdict::Lost);
+        session.0.pause();
+        session.0.judge(Outcome::Lost);
         settled.extend(std::iter::from_fn(|| session.0.skip()));
         prop_assert_eq!(settled.len(), prompts.len());
         prop_assert!(prompts.iter().all(|prompt| settled.contains(prompt)));

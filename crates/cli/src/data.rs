@@ -83,6 +83,7 @@ fn read_setup(path: &Path) -> Result<Setup> {
     let path = if path.is_dir() { path.join("campaign.toml") } else { path.to_owned() };
     let read = || anyhow::Ok(Setup::from_toml(read_text(&path)?)?);
     let mut setup = read().with_context(|| path.display().to_string())?;
+    setup.campaign.check_licence().with_context(|| path.display().to_string())?;
     if let Some(name) = &setup.campaign.texts {
         let path = path.with_file_name(name);
         let read =

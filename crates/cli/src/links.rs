@@ -1,8 +1,8 @@
 //! `sayso token` and `sayso invite`.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::office::{Link, Role};
 use sayso_corpus::Corpus;
 use serde_json::json;
 
@@ -23,9 +23,12 @@ pub struct Token {
 
 #[derive(Args)]
 pub struct Invite {
-    /// Whom each link is for. Only the dashboard shows the names
+    /// Whom each link is for. The dashboard and whoever opens the link see the name; no export does
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
+    /// Give the speakers of these names new links, and end their earlier ones
+    #[arg(long)]
+    reissue: bool,
     #[command(flatten)]
     printing: Printing,
 }
@@ -59,7 +62,28 @@ impl Token {
 impl Invite {
     #[tokio::main(flavor = "current_thread")]
     pub async fn run(self) -> Result<()> {
-        self.printing.make(self.printing.open().await?, Role::Invitation, &self.names).await
+        let corpus = self.printing.open().await?;
+        if !self.reissue {
+            return self.printing.make(corpus, Role::Invitation, &self.names).await;
+        }
+        let links = corpus.links().await?;
+        // All are found first, so that a mistyped name ends no link.
+        let earlier = self.names.iter().map(|name| invitation_of(name, &links)).collect::<Result<Vec<_>>>()?;
+        for link in earlier {
+            let token = corpus.reissue(&link.id).await?;
+            self.printing.print(&corpus, Role::Invitation, &link.name, &token).await?;
+        }
+        corpus.close().await;
+        Ok(())
+    }
+}
+
+fn invitation_of<'a>(name: &str, links: &'a [Link]) -> Result<&'a Link> {
+    match links.iter().filter(|link| link.role == Role::Invitation && link.name == name.trim()).collect::<Vec<_>>()[..]
+    {
+        [link] => Ok(link),
+        [] => bail!("no invitation has the name {name:?}; the dashboard lists them"),
+        _ => bail!("several invitations have the name {name:?}; reissue the right one on the dashboard"),
     }
 }
 
@@ -73,18 +97,23 @@ impl Printing {
         }
         self.data.open().await
     }
+
     async fn make(&self, corpus: Corpus, role: Role, names: &[String]) -> Result<()> {
-        let url = self.url.clone().or(corpus.address().await?).unwrap_or_else(|| "http://127.0.0.1:8080".into());
         for name in names {
-            let token = corpus.new_link(role, name).await?;
-            let link = link(&url, role, &token);
-            match role {
-                _ if self.json => print_json(&json!({"name": name, "token": token, "link": link}))?,
-                Role::Invitation => print(format_args!("{link}\t{name}"))?,
-                _ => print(link)?,
-            }
+            self.print(&corpus, role, name, &corpus.new_link(role, name).await?).await?;
         }
         corpus.close().await;
+        Ok(())
+    }
+
+    async fn print(&self, corpus: &Corpus, role: Role, name: &str, token: &str) -> Result<()> {
+        let url = self.url.clone().or(corpus.address().await?).unwrap_or_else(|| "http://127.0.0.1:8080".into());
+        let link = link(&url, role, token);
+        match role {
+            _ if self.json => print_json(&json!({"name": name, "token": token, "link": link}))?,
+            Role::Invitation => print(format_args!("{link}\t{name}"))?,
+            _ => print(link)?,
+        }
         Ok(())
     }
 }

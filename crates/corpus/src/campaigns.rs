@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use sayso_campaign::{Campaign, CampaignError, MATCHING_VERSION, Word, caseless, texts};
 use sqlx::AnyConnection;
 
-use crate::{Corpus, Error, hash, quality, random_hex, spellings};
+use crate::{Corpus, Error, hash, prompts, quality, random_hex, spellings};
 
 /// A campaign, with the files that it was read from.
 #[derive(Clone)]
@@ -161,6 +161,7 @@ async fn list_words(database: &mut AnyConnection, words: &[Word]) -> Result<(), 
         if let Some(earlier) = folders.get(&caseless(label)).filter(|&earlier| earlier != label) {
             return Err(Error::SharedFolder { word: label.clone(), earlier: earlier.clone() });
         }
+        prompts::note_change(database, label, prompt).await?;
         sqlx::query(
             "INSERT INTO words (label, prompt, distractor) VALUES ($1, $2, $3)
              ON CONFLICT (label) DO UPDATE SET prompt = $2, distractor = $3",

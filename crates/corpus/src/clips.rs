@@ -12,7 +12,7 @@ use uuid::Uuid;
 use crate::deadline::detached;
 use crate::intake::Entry;
 use crate::storage::Key;
-use crate::{Corpus, Error, Upload, Volunteer, erasures, now};
+use crate::{Corpus, Error, Upload, Volunteer, erasures, now, revisions};
 
 /// Twice the longest round.
 const MOST_CLIPS_A_SESSION: i64 = 4000;
@@ -24,7 +24,10 @@ const TIME_TO_STORE: Duration = Duration::from_secs(30);
 pub struct NewClip {
     pub id: Uuid,
     pub slot: Uuid,
+    pub revision: Option<u32>,
     pub word: String,
+    /// What the speaker saw. It counts only if it is one of the word's earlier prompts.
+    pub prompt: Option<String>,
     pub capture: Capture,
     pub upload: Upload,
 }
@@ -62,9 +65,13 @@ impl Corpus {
         detached(TIME_TO_STORE, async move { corpus.store_here(entry).await }).await
     }
 
-    /// Deletes the speaker's clip in that slot, if there is one.
-    pub async fn clear_slot(&self, speaker: &SpeakerId, slot: Uuid) -> Result<(), Error> {
+    /// Deletes the speaker's clip in that slot, if there is one and no higher revision has come.
+    pub async fn clear_slot(&self, speaker: &SpeakerId, slot: Uuid, revision: Option<u32>) -> Result<(), Error> {
         let mut transaction = self.database.write().await?;
+        if revisions::is_overtaken(&mut transaction, speaker, slot, revision).await? {
+            return Ok(());
+        }
+        revisions::note(&mut transaction, speaker, slot, revision).await?;
         let removed = remove(&mut transaction, speaker, slot).await?;
         transaction.commit().await?;
         self.delete_unless_used(removed.as_ref()).await
@@ -96,9 +103,10 @@ pub(crate) fn tombstone(speaker: &SpeakerId, id: impl Display, hash: &str) -> St
 pub(crate) async fn insert(database: &mut AnyConnection, clip: &NewClip, from: Provenance<'_>) -> Result<bool, Error> {
     let inserted = sqlx::query(
         "INSERT INTO clips (id, speaker, slot, word, consent_version, capture, received_at, origin,
-                            hash, extension, bytes, duration_ms, speech_ms, level, fingerprint, duplicate_of)
+                            hash, extension, bytes, duration_ms, speech_ms, level, fingerprint, duplicate_of, prompt)
          SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15,
-                (SELECT COALESCE(duplicate_of, id) FROM clips WHERE fingerprint = $15 LIMIT 1)
+                (SELECT COALESCE(duplicate_of, id) FROM clips WHERE fingerprint = $15 LIMIT 1),
+                (SELECT prompt FROM earlier_prompts WHERE word = $4 AND prompt = $17)
          FROM speakers, words WHERE speakers.id = $2 AND withdrawn_at IS NULL AND label = $4
          AND NOT EXISTS (SELECT 1 FROM tombstones WHERE hash = $16)
          ON CONFLICT DO NOTHING",
@@ -119,6 +127,7 @@ pub(crate) async fn insert(database: &mut AnyConnection, clip: &NewClip, from: P
     .bind(f64::from(clip.upload.level))
     .bind(&clip.upload.fingerprint)
     .bind(tombstone(from.speaker, clip.id, &clip.upload.hash))
+    .bind(clip.prompt.as_deref().unwrap_or_default())
     .execute(database)
     .await?;
     Ok(inserted.rows_affected() == 1)

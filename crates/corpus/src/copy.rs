@@ -11,13 +11,16 @@ use crate::storage::Key;
 use crate::{AT_ONCE, Corpus, Error, check, notices};
 
 /// Each after those that it refers to. Leases last minutes and erasures are of audio that is not copied, so both are left out.
-const TABLES: [&str; 15] = [
+const TABLES: [&str; 18] = [
     "campaign",
     "words",
     "spellings",
     "terms",
     "speakers",
     "withdrawals",
+    "later_receipts",
+    "revisions",
+    "earlier_prompts",
     "consents",
     "links",
     "clips",

@@ -9,7 +9,7 @@ use tokio::sync::{Mutex, oneshot};
 use crate::clips::{self, Provenance};
 use crate::quality::{self, Scope};
 use crate::storage::Key;
-use crate::{Corpus, Error, NewClip, Stored};
+use crate::{Corpus, Error, NewClip, Stored, revisions};
 
 /// Also audio that may no longer be needed.
 type Outcome = Result<(Stored, Option<Key>), Error>;
@@ -61,6 +61,16 @@ impl Corpus {
 
 impl Entry {
     async fn write(&self, database: &mut AnyConnection) -> Outcome {
+        let Self { speaker, clip, .. } = self;
+        if revisions::is_overtaken(database, speaker, clip.slot, clip.revision).await? {
+            return Ok((Stored::Already, Some(clip.upload.key(Some(speaker.as_str())))));
+        }
+        let outcome = self.fill_slot(database).await?;
+        revisions::note(database, speaker, clip.slot, clip.revision).await?;
+        Ok(outcome)
+    }
+
+    async fn fill_slot(&self, database: &mut AnyConnection) -> Outcome {
         let Self { speaker, consent_version, clip } = self;
         let from = Provenance { speaker, consent_version, origin: "page" };
         if clips::insert(database, clip, from).await? {

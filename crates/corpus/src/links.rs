@@ -1,8 +1,10 @@
 //! The links that stand in for accounts. Only a token's hash is stored, and tokens are found by it.
 
+use sayso_campaign::SpeakerId;
 use sayso_campaign::wire::office::{Link, Role};
 
 use crate::quality::{self, Scope};
+use crate::speakers::{add_receipt, receipt_of};
 use crate::{Corpus, Error, hash, now, random_hex};
 
 const LONGEST_NAME: usize = 100;
@@ -26,6 +28,27 @@ impl Corpus {
             .bind(now())
             .execute(&mut *transaction)
             .await?;
+        transaction.commit().await?;
+        Ok(token)
+    }
+
+    /// Gives an invitation a new token, for the same speaker. The earlier one ends, and so do its sessions; its
+    /// receipt still withdraws.
+    pub async fn reissue(&self, link: &str) -> Result<String, Error> {
+        let token = random_hex::<20>();
+        let mut transaction = self.database.write().await?;
+        let reissue = sqlx::query_scalar(
+            "UPDATE links SET token_hash = $2, revoked_at = NULL WHERE id = $1 AND role = 'invitation'
+             AND NOT EXISTS (SELECT 1 FROM speakers WHERE speakers.id = links.speaker AND withdrawn_at IS NOT NULL)
+             RETURNING speaker",
+        );
+        let speakers: Vec<Option<String>> = reissue.bind(link).bind(hash(&token)).fetch_all(&mut *transaction).await?;
+        let speaker = speakers.into_iter().next().ok_or(Error::NotFound("invitation"))?;
+        if let Some(speaker) = speaker.and_then(|speaker| SpeakerId::try_from(speaker).ok()) {
+            add_receipt(&mut transaction, &speaker, &receipt_of(&token)).await?;
+            let end = sqlx::query("UPDATE consents SET ended_at = $2 WHERE speaker = $1 AND ended_at IS NULL");
+            end.bind(speaker.as_str()).bind(now()).execute(&mut *transaction).await?;
+        }
         transaction.commit().await?;
         Ok(token)
     }

@@ -41,7 +41,7 @@ impl Corpus {
         let mut transaction = self.database.write().await?;
         // By hash, since the order of arrival would give the word away: imports come word by word.
         let mut clips: Vec<(String, String, String, i64)> = sqlx::query_as(
-            "SELECT id, label, prompt, CAST(is_new AS BIGINT) FROM (
+            "SELECT id, label, COALESCE((SELECT prompt FROM clips WHERE clips.id = dealt.id), prompt), CAST(is_new AS BIGINT) FROM (
                SELECT id, word, hash, 0 AS is_new FROM leases CROSS JOIN clips
                WHERE id = clip AND leases.seat = $1 AND leases.reviewer = $2 AND verdict = 'waiting'
                UNION ALL SELECT id, word, hash, 1 FROM (

@@ -7,11 +7,13 @@ use std::collections::HashMap;
 use sayso_campaign::{Campaign, Word, accepted_keys, match_key};
 use sqlx::AnyConnection;
 
-use crate::Error;
+use crate::{Error, prompts};
 
 /// Makes every key anew: the words, their language or the way of matching may have changed.
 pub async fn index(database: &mut AnyConnection, campaign: &Campaign) -> Result<(), Error> {
-    let words = [campaign.words.clone(), removed_words(database, campaign).await?].concat();
+    let mut words = [campaign.words.clone(), removed_words(database, campaign).await?].concat();
+    let mut earlier = prompts::earlier(database).await?;
+    words.iter_mut().for_each(|word| word.spellings.extend(earlier.remove(&word.label).unwrap_or_default()));
     sqlx::query("DELETE FROM spellings").execute(&mut *database).await?;
     for (label, key) in accepted_keys(&words, &campaign.language) {
         let insert = sqlx::query("INSERT INTO spellings (word, essence) VALUES ($1, $2)");

@@ -4,8 +4,8 @@ use sayso_campaign::{Receipt, SpeakerId};
 use serde::Serialize;
 use sqlx::AnyConnection;
 
-use crate::consent::holder_of;
 use crate::deadline::detached;
+use crate::speakers::holder_of;
 use crate::{Corpus, Error, erasures, now, timestamp};
 
 /// An import can give one speaker a whole dataset.
@@ -86,6 +86,7 @@ pub(crate) async fn forget(database: &mut AnyConnection, speaker: &str, when: i6
         "INSERT INTO tombstones (hash) SELECT hash FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
         "INSERT INTO tombstones (hash) SELECT fingerprint FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
         "DELETE FROM numbers WHERE speaker = $1",
+        "DELETE FROM revisions WHERE speaker = $1",
         "INSERT INTO withdrawals SELECT id, withdrawn_at FROM speakers WHERE id = $1 ON CONFLICT DO NOTHING",
     ] {
         sqlx::query(statement).bind(speaker).execute(&mut *database).await?;

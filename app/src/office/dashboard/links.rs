@@ -6,7 +6,7 @@ use sayso_campaign::wire::office::{Link, NewLink, Role};
 
 use super::{Board, counted};
 use crate::office::api;
-use crate::widgets::CopyButton;
+use crate::widgets::{CopyButton, confirm};
 
 #[component]
 pub fn Links(board: Board, role: Role) -> impl IntoView {
@@ -34,11 +34,7 @@ pub fn Links(board: Board, role: Role) -> impl IntoView {
         let link = NewLink { role, name: name.get() };
         board.change(async move {
             let token = api::new_link(&link).await?.token;
-            let address = window().location().href().unwrap_or_default();
-            made.try_set(Some((
-                link.name,
-                format!("{}{}", address.split('#').next().unwrap_or_default(), role.link(&token)),
-            )));
+            made.try_set(Some((link.name, address_of(role, &token))));
             name.try_set(String::new());
             Ok(())
         });
@@ -66,15 +62,47 @@ pub fn Links(board: Board, role: Role) -> impl IntoView {
             </form>
             <div role="status">{new_link}</div>
             <ul class="items">
-                {move || links.get().into_iter().map(|link| view! { <Row board link /> }).collect_view()}
+                {move || links.get().into_iter().map(|link| view! { <Row board link made /> }).collect_view()}
             </ul>
         </section>
     }
 }
 
+fn address_of(role: Role, token: &str) -> String {
+    let address = window().location().href().unwrap_or_default();
+    format!("{}{}", address.split('#').next().unwrap_or_default(), role.link(token))
+}
+
+/// `made` is the name and the address of the link that was made last.
 #[component]
-fn Row(board: Board, link: Link) -> impl IntoView {
+fn Reissue(board: Board, id: String, name: String, made: RwSignal<Option<(String, String)>>) -> impl IntoView {
+    let label = format!("New link: {name}");
+    let reissue = move |_| {
+        let (id, name) = (id.clone(), name.clone());
+        board.change(async move {
+            if confirm(
+                &format!("The link that {name} has now will stop working. Their clips stay theirs."),
+                "Make a new link",
+            )
+            .await
+            {
+                made.try_set(Some((name, address_of(Role::Invitation, &api::reissue(&id).await?.token))));
+            }
+            Ok(())
+        });
+    };
+    view! {
+        <button type="button" class="link" aria-label=label on:click=reissue>
+            "New link"
+        </button>
+    }
+}
+
+#[component]
+fn Row(board: Board, link: Link, made: RwSignal<Option<(String, String)>>) -> impl IntoView {
     let Link { id, role, name, is_revoked, clips } = link;
+    // A withdrawal erases the name, and ends the invitation for good.
+    let reissue = (role == Role::Invitation && !name.is_empty()).then(|| (id.clone(), name.clone()));
     let name = if name.is_empty() { "(no name)".into() } else { name };
     let (to_revoke, question) =
         (id.clone(), format!("Send the {} that {name} answered back to review?", counted(clips, "clip")));
@@ -94,6 +122,7 @@ fn Row(board: Board, link: Link) -> impl IntoView {
                 <span class="small">{counted(clips, "clip")}</span>
                 {is_revoked.then(|| view! { <span class="tag plain">"revoked"</span> })}
             </div>
+            {reissue.map(|(id, name)| view! { <Reissue board id name made /> })}
             {(!is_revoked)
                 .then(|| {
                     view! {

@@ -1,15 +1,16 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sayso_audio::level;
+use sayso_visit::{Event, Step};
 use wasm_bindgen::JsCast;
 
+use super::next_speaker::NotYou;
 use super::pace::PaceChoice;
-use super::start_over::StartOver;
-use super::{Desk, Screen};
 use crate::browser::Inbox;
 use crate::codec;
+use crate::controller::Controller;
 use crate::texts::t;
-use crate::widgets::{Button, Heading, Mic, MicChoice, MicProblem};
+use crate::widgets::{Button, Heading, Mic, MicChoice, MicProblem, Problem};
 
 /// The meter's range, in decibels below full scale.
 const RANGE_DB: f32 = 60.0;
@@ -19,10 +20,10 @@ const FALL: f32 = 0.015;
 const PEAK_TO_MEAN: f32 = 15.0;
 
 #[component]
-pub fn Check(desk: Desk) -> impl IntoView {
+pub fn Check(visit: Controller) -> impl IntoView {
     let meter = RwSignal::new(0.0f32);
     let verdict = RwSignal::new("check.speak");
-    let loud_enough = desk.campaign.read_untracked().quality.min_level * PEAK_TO_MEAN;
+    let loud_enough = visit.campaign().quality.min_level * PEAK_TO_MEAN;
     let mic = Mic::new(move |microphone| {
         let mut since_clipping = u32::MAX;
         verdict.set("check.speak");
@@ -49,9 +50,8 @@ pub fn Check(desk: Desk) -> impl IntoView {
     });
     let action = move || match mic.is_on() {
         true => {
-            let start = move || desk.show(Screen::Round { redo: None, at_once: true });
-            view! { <Button kind="primary" icon="mic" text=t("check.start") disabled=desk.is_busy press=start /> }
-                .into_any()
+            let start = move || visit.press(Event::Go(Step::Round { redo: None, at_once: true }));
+            view! { <Button kind="primary" icon="mic" text=t("check.start") press=start /> }.into_any()
         }
         false => {
             let opening = Signal::derive(move || mic.is_opening());
@@ -63,6 +63,7 @@ pub fn Check(desk: Desk) -> impl IntoView {
         <Heading text=t("check.title") />
         <p class="lead">{t("check.lead")}</p>
         <MicProblem mic />
+        <Problem text=visit.notice() />
         <section class="card">
             <p class="verdict" role="status">
                 {move || t(status.get())}
@@ -71,9 +72,9 @@ pub fn Check(desk: Desk) -> impl IntoView {
                 <div style:width=move || format!("{}%", percent.get())></div>
             </div>
             <MicChoice mic />
-            <PaceChoice desk />
+            <PaceChoice visit />
         </section>
         <div class="actions">{action}</div>
-        <StartOver desk />
+        <NotYou visit />
     }
 }

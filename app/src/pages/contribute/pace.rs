@@ -1,18 +1,19 @@
 use leptos::prelude::*;
 use sayso_campaign::Pace;
+use sayso_visit::Event;
 
-use super::Desk;
+use crate::controller::Controller;
 use crate::texts::t;
 
 #[component]
-pub fn PaceChoice(desk: Desk) -> impl IntoView {
+pub fn PaceChoice(visit: Controller) -> impl IntoView {
     let choose = move |event| {
         let pace = if event_target_checked(&event) { Pace::Own } else { Pace::Timed };
-        desk.attempt(async move { Ok(desk.save(None, move |sitting| sitting.pace = pace).await?) });
+        visit.press(Event::SetPace(pace));
     };
     view! {
         <label class="tick">
-            <input type="checkbox" prop:checked=move || desk.sitting.read().pace == Pace::Own on:change=choose />
+            <input type="checkbox" prop:checked=move || visit.with(|visit| visit.current().pace) == Pace::Own on:change=choose />
             {t("pace.own")}
         </label>
     }

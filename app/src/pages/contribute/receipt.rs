@@ -1,12 +1,13 @@
 use leptos::prelude::*;
+use sayso_visit::{Event, Slot, Step};
 
-use super::{Desk, Screen};
+use crate::controller::Controller;
 use crate::texts::{t, t_count};
-use crate::widgets::{Button, CopyButton, Heading};
+use crate::widgets::{Button, CopyButton, Heading, Problem};
 
 #[component]
-pub fn ReceiptCard(desk: Desk) -> impl IntoView {
-    let receipt = desk.sitting.read_untracked().session().map(|session| session.receipt.to_string());
+pub fn ReceiptCard(visit: Controller) -> impl IntoView {
+    let receipt = visit.peek(|visit| visit.current().receipt().map(ToString::to_string));
     receipt.map(|receipt| {
         view! {
             <section class="card receipt">
@@ -20,22 +21,34 @@ pub fn ReceiptCard(desk: Desk) -> impl IntoView {
     })
 }
 
+#[component]
+pub fn ReceiptField(typed: RwSignal<String>) -> impl IntoView {
+    view! {
+        <label class="field">
+            <span>{t("receipt.label")}</span>
+            <input class="code" dir="ltr" required autocomplete="off" autocapitalize="characters" spellcheck="false" placeholder="XXXX-XXXX-XXXX" bind:value=typed />
+        </label>
+    }
+}
+
 /// Comes before any upload, so that even someone who leaves half way can withdraw.
 #[component]
-pub fn BeforeSending(desk: Desk) -> impl IntoView {
-    let unsent = desk.sitting.read_untracked().unsent().count();
+pub fn BeforeSending(visit: Controller) -> impl IntoView {
+    let (unsent, is_invited) =
+        visit.peek(|visit| (visit.current().count(Slot::is_unsent), visit.current().invitation().is_some()));
     view! {
         <Heading text=t("receipt.title") />
-        <p class="lead">{t("receipt.lead")}</p>
-        <ReceiptCard desk />
+        <p class="lead">{t(if is_invited { "receipt.lead.invited" } else { "receipt.lead" })}</p>
+        <ReceiptCard visit />
         <div class="actions">
+            <Problem text=visit.notice() />
             <Button
                 kind="primary"
                 icon="send"
                 text=t_count("receipt.send", unsent)
-                press=move || desk.show(Screen::Sending)
+                press=move || visit.press(Event::Send)
             />
-            <Button text=t("back") press=move || desk.show(Screen::Review) />
+            <Button text=t("back") press=move || visit.press(Event::Go(Step::Review)) />
         </div>
     }
 }

@@ -1,81 +1,89 @@
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+use sayso_visit::{Event, Slot, Step, Visit};
 use uuid::Uuid;
 
+use super::archive;
+use super::facts::sentences;
+use super::next_speaker::NotYou;
 use super::receipt::ReceiptCard;
-use super::start_over::StartOver;
 use super::take_row::TakeRow;
-use super::{Desk, Screen, archive};
+use crate::controller::Controller;
 use crate::texts::{t, t_count, t_with};
-use crate::widgets::{Button, Heading, Player, Problem};
+use crate::widgets::{Button, Heading, Player, Problem, Undo, UndoNotice, confirm};
 
 #[component]
-pub fn Review(desk: Desk) -> impl IntoView {
-    let player = Player::new();
-    let (language, direction) =
-        desk.campaign.with_untracked(|campaign| (campaign.language.clone(), campaign.direction.name()));
-    let words = Memo::new(move |_| desk.sitting.read().by_word());
+pub fn Review(visit: Controller) -> impl IntoView {
+    let (player, undo, campaign) = (Player::new(), Undo::new(), visit.campaign());
+    let words = Memo::new(move |_| visit.with(|visit| visit.current().by_word()));
     let word = move |(text, slots): (String, Vec<Uuid>)| {
         let row = |(index, &id): (usize, _)| {
             let name = t_with("review.take", &[("n", &(index + 1)), ("word", &text)]);
-            view! { <TakeRow desk player id name /> }
+            view! { <TakeRow visit player undo id name /> }
         };
         let rows = slots.iter().enumerate().map(row).collect_view();
         view! {
             <section class="card word">
-                <h2 lang=language.clone() dir=direction>
+                <h2 lang=campaign.language.clone() dir=campaign.prompt_direction().name()>
                     {text}
                 </h2>
                 <ul>{rows}</ul>
             </section>
         }
     };
-    let summary = move || match (desk.sitting.read().takes().count(), desk.sitting.read().sent()) {
-        (0, _) => t("review.none"),
-        (takes, 0) => t_count("review.unsent", takes),
-        (takes, sent) => t_with("review.sent", &[("sent", &sent), ("total", &takes)]),
+    let facts = Memo::new(move |_| visit.with(|visit| sentences(&visit.current().facts())));
+    let has_left_the_device =
+        visit.peek(|visit| visit.current().count(|slot| slot.offered) > 0 || visit.current().saved.is_some());
+    let may_be_cleared = move || {
+        visit.is_persistent.get() != Some(true) && visit.with(|visit| visit.current().count(Slot::is_unsent) > 0)
     };
-    let was_offered = desk.sitting.read_untracked().slots.iter().any(|slot| slot.offered);
     view! {
         <Heading text=t("review.title") />
         <p class="lead" role="status">
-            {summary}
+            {facts}
         </p>
-        {was_offered.then(|| view! { <ReceiptCard desk /> })}
+        <Problem text=visit.peek(Visit::is_shut_out).then(|| t("review.shut_out")) />
+        {has_left_the_device.then(|| view! { <ReceiptCard visit /> })}
         <div class="words">{move || words.get().into_iter().map(&word).collect_view()}</div>
-        <StartOver desk />
-        <Actions desk />
+        <Show when=may_be_cleared>
+            <p class="small">{t("review.may_be_cleared")}</p>
+        </Show>
+        <NotYou visit />
+        <div class="actions">
+            <Problem text=visit.notice() />
+            <UndoNotice undo />
+            {(!visit.peek(Visit::is_shut_out)).then(|| view! { <Actions visit /> })}
+        </div>
     }
 }
 
 #[component]
-fn Actions(desk: Desk) -> impl IntoView {
-    let buttons = move || {
-        let sitting = desk.sitting.read();
-        let (takes, unsent) = (sitting.takes().count(), sitting.unsent().count());
-        let main = if !desk.has_server.get() && takes > 0 {
-            let save = move || desk.attempt(archive::save(desk));
-            view! { <Button kind="primary" icon="download" text=t_count("review.save", takes) press=save /> }.into_any()
-        } else if unsent > 0 {
-            let send = move || desk.show(Screen::Receipt);
-            view! { <Button kind="primary" icon="send" text=t_count("review.send", unsent) disabled=desk.is_busy press=send /> }.into_any()
-        } else if sitting.sent() > 0 {
-            let finish = move || desk.attempt(desk.finish());
-            view! { <Button kind="primary" icon="check" text=t("review.finish") disabled=desk.is_busy press=finish /> }
+fn Actions(visit: Controller) -> impl IntoView {
+    let counts = Memo::new(move |_| {
+        visit.with(|visit| [Slot::is_unsent, Slot::is_sent, Slot::is_pending].map(|is| visit.current().count(is)))
+    });
+    move || {
+        let [unsent, sent, pending] = counts.get();
+        let main = if !visit.peek(Visit::has_server) && unsent + sent > 0 {
+            let save = move || spawn_local(async move { visit.problem.set(archive::save(visit).await.err()) });
+            view! { <Button kind="primary" icon="download" text=t_count("review.save", unsent + sent) press=save /> }
                 .into_any()
+        } else if unsent > 0 {
+            let send = move || visit.press(Event::Go(Step::Receipt));
+            view! { <Button kind="primary" icon="send" text=t_count("review.send", unsent) press=send /> }.into_any()
+        } else if sent > 0 {
+            let finish = move || {
+                spawn_local(async move {
+                    if confirm(&t("review.finish.confirm"), &t("go_on")).await {
+                        visit.press(Event::Finish);
+                    }
+                })
+            };
+            view! { <Button kind="primary" icon="check" text=t("review.finish") press=finish /> }.into_any()
         } else {
             ().into_any()
         };
-        let carry_on = move || desk.show(Screen::Round { redo: None, at_once: true });
-        (
-            main,
-            (!sitting.pending().is_empty())
-                .then(|| view! { <Button text=t("review.continue") disabled=desk.is_busy press=carry_on /> }),
-        )
-    };
-    view! {
-        <div class="actions">
-            <Problem text=desk.problem />
-            {buttons}
-        </div>
+        let carry_on = move || visit.press(Event::Go(Step::Round { redo: None, at_once: true }));
+        (main, (pending > 0).then(|| view! { <Button text=t("review.continue") press=carry_on /> }))
     }
 }

@@ -1,24 +1,27 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
-use sayso_campaign::{Cue, Pace, Prompt, Verdict};
+use sayso_campaign::{Cue, Outcome, Pace, Prompt};
+use sayso_visit::{Event, Step};
 
+use super::next_speaker::NotYou;
 use super::pace::PaceChoice;
 use super::recorder::Recorder;
-use super::start_over::StartOver;
-use super::{Desk, Screen};
 use crate::browser::WakeLock;
+use crate::controller::Controller;
 use crate::texts::{t, t_count, t_with};
 use crate::widgets::{Button, Heading, Icon, Mic, MicChoice, MicProblem, Problem, Waveform, advice};
 
 /// On a small phone.
 const LONGEST_IN_LARGE_TYPE: usize = 12;
+/// Counted down, before a take at the volunteer's own pace ends by itself.
+const LAST_SECONDS: usize = 5;
 
 #[component]
-pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl IntoView {
-    desk.bookmark.set(redo.as_ref().map(|prompt| prompt.slot));
-    let total = if redo.is_some() { 1 } else { desk.sitting.read_untracked().slots.len() };
+pub fn RoundScreen(visit: Controller, redo: Option<Prompt>, at_once: bool) -> impl IntoView {
+    visit.bookmark.set(redo.as_ref().map(|prompt| prompt.slot));
+    let total = if redo.is_some() { 1 } else { visit.peek(|visit| visit.current().slots.len()) };
     let recorder =
-        Recorder::new(desk, redo.map_or_else(|| desk.sitting.read_untracked().pending(), |prompt| vec![prompt]));
+        Recorder::new(visit, redo.map_or_else(|| visit.peek(|visit| visit.current().pending()), |prompt| vec![prompt]));
     let mic = Mic::new(move |microphone| recorder.connect(microphone));
     let cue = Memo::new(move |_| recorder.round.read().cue());
     let remaining = Memo::new(move |_| recorder.round.read().remaining());
@@ -30,25 +33,23 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
             let _awake = WakeLock::acquire(move || mic.stop()).await;
             std::future::pending().await
         }),
-        false => recorder.round.write().pause(),
+        false => recorder.pause(),
     });
     Effect::new(move || match cue.get() {
         Cue::Paused if untrack(|| mic.is_on()) => mic.stop(),
-        Cue::Finished => {
-            desk.show(Screen::Review);
-            desk.problem.set(recorder.kept_the_earlier_take.get_value().then(|| t("review.earlier_take_stays")));
-        }
+        Cue::Finished => visit.dispatch(Event::Go(Step::Review)),
         _ => {}
     });
     if at_once {
         mic.start();
     }
 
-    let time_left = move || match desk.campaign.read().timings.time_for(remaining.get()).as_secs() {
+    let timings = visit.campaign().timings;
+    let time_left = move || match timings.time_for(remaining.get()).as_secs() {
         ..60 => t("round.under_a_minute"),
         seconds => t_count("round.minutes_left", ((seconds + 30) / 60) as usize),
     };
-    let is_own_pace = Memo::new(move |_| desk.sitting.read().pace == Pace::Own);
+    let is_own_pace = Memo::new(move |_| visit.with(|visit| visit.current().pace) == Pace::Own);
     // One button throughout, so that the focus stays on it and a key or a switch can work the whole round.
     let main_action = Memo::new(move |_| match (is_running.get(), is_own_pace.get(), cue.get()) {
         (false, ..) => ("mic", "round.resume"),
@@ -72,11 +73,11 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
             <progress aria-label=t("round.title") max=total value=move || total - remaining.get()></progress>
         </div>
         <Show when=move || was_found_paused.get()>
-            <StartOver desk />
+            <NotYou visit />
         </Show>
         <MicProblem mic />
-        <Problem text=desk.problem />
-        <Stage desk recorder cue is_running />
+        <Problem text=visit.notice() />
+        <Stage visit recorder cue is_running />
         <div class="actions">
             <button
                 type="button"
@@ -91,19 +92,19 @@ pub fn RoundScreen(desk: Desk, redo: Option<Prompt>, at_once: bool) -> impl Into
                 <Button text=t("round.pause") press=move || mic.stop() />
             </Show>
             <Button text=t("round.skip") press=move || recorder.skip() />
-            <Button text=t("round.review") press=move || desk.show(Screen::Review) />
+            <Button text=t("round.review") press=move || visit.press(Event::Go(Step::Review)) />
         </div>
         <Show when=move || !is_running.get()>
-            <PaceChoice desk />
+            <PaceChoice visit />
             <MicChoice mic />
-            {move || (!was_found_paused.get()).then(|| view! { <StartOver desk /> })}
+            {move || (!was_found_paused.get()).then(|| view! { <NotYou visit /> })}
         </Show>
     }
 }
 
 #[component]
-fn Stage(desk: Desk, recorder: Recorder, cue: Memo<Cue>, is_running: Memo<bool>) -> impl IntoView {
-    let campaign = desk.campaign.get_untracked();
+fn Stage(visit: Controller, recorder: Recorder, cue: Memo<Cue>, is_running: Memo<bool>) -> impl IntoView {
+    let campaign = visit.campaign();
     let prompt = move || match cue.get() {
         Cue::Ready(prompt) | Cue::Say(prompt) => Some(prompt.text),
         _ => None,
@@ -115,25 +116,29 @@ fn Stage(desk: Desk, recorder: Recorder, cue: Memo<Cue>, is_running: Memo<bool>)
         _ => "round.paused",
     };
     let suspects_the_microphone = Memo::new(move |_| recorder.round.read().suspects_the_microphone());
+    let seconds_left = Memo::new(move |_| recorder.round.read().time_left().map(|left| left.as_secs() as usize + 1));
     let feedback = move || {
-        let (fault, verdict) = recorder.feedback.get()?;
-        let outcome = match verdict {
+        if let Some(seconds) = seconds_left.get().filter(|&seconds| seconds <= LAST_SECONDS) {
+            return Some(t_count("round.ends_in", seconds));
+        }
+        let (fault, outcome) = recorder.feedback.get()?;
+        let sequel = match outcome {
             _ if suspects_the_microphone.get() => "round.check_microphone",
-            Verdict::Again => "round.again",
+            Outcome::Again => "round.again",
             _ => "round.kept",
         };
-        Some(format!("{} {}", t(advice(fault)), t(outcome)))
+        Some(format!("{} {}", t(advice(fault)), t(sequel)))
     };
     view! {
         <section
             class="card stage"
             class:recording=move || matches!(cue.get(), Cue::Say(_))
-            class:timed=move || desk.sitting.read().pace == Pace::Timed
+            class:timed=move || visit.with(|visit| visit.current().pace) == Pace::Timed
             class:long=campaign.words.iter().any(|word| word.prompt.chars().count() > LONGEST_IN_LARGE_TYPE)
             style:--record=format!("{}ms", campaign.timings.record_ms)
         >
             <p class="caption">{move || t(caption())}</p>
-            <p class="prompt" aria-live="assertive" lang=campaign.language dir=campaign.direction.name()>
+            <p class="prompt" aria-live="assertive" dir=campaign.prompt_direction().name() lang=campaign.language.clone()>
                 {prompt}
             </p>
             <Waveform bars=recorder.live />

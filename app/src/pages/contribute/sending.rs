@@ -1,24 +1,16 @@
 use leptos::prelude::*;
-use leptos::task::spawn_local_scoped_with_cancellation;
+use sayso_visit::{Event, Slot};
 
-use super::Desk;
+use super::next_speaker::NextSpeaker;
 use super::receipt::ReceiptCard;
-use super::sender::Sender;
+use crate::controller::Controller;
 use crate::texts::{t, t_with};
 use crate::widgets::{Button, Heading, Icon, Problem};
 
 #[component]
-pub fn Sending(desk: Desk) -> impl IntoView {
-    let sender = Sender { desk, is_waiting: RwSignal::new(false) };
-    // Leaving this screen holds it up: nothing is sent behind the volunteer's back.
-    spawn_local_scoped_with_cancellation(async move {
-        if let Err(setback) = sender.send_all().await {
-            desk.report(setback).await;
-        }
-    });
-    let total = desk.sitting.read_untracked().unsent().count();
-    let done = Memo::new(move |_| total - desk.sitting.read().unsent().count());
-    let is_waiting = Memo::new(move |_| sender.is_waiting.get());
+pub fn Sending(visit: Controller) -> impl IntoView {
+    let total = visit.peek(|visit| visit.current().takes().count());
+    let done = Memo::new(move |_| visit.with(|visit| visit.current().count(Slot::is_sent)));
     view! {
         <Heading text=t("sending.title") />
         <div class="progress">
@@ -26,17 +18,18 @@ pub fn Sending(desk: Desk) -> impl IntoView {
             <progress aria-label=t("sending.title") max=total value=done></progress>
         </div>
         <div role="status">
-            <Show when=move || is_waiting.get()>
+            <Show when=move || visit.with(|visit| visit.trouble().is_some())>
                 <p class="notice warning">
                     <Icon name="clock" />
                     <span>{t("sending.waiting")}</span>
                 </p>
             </Show>
         </div>
-        <ReceiptCard desk />
+        <ReceiptCard visit />
         <div class="actions">
-            <Problem text=desk.problem />
-            <Button text=t("sending.stop") press=move || desk.attempt(sender.stop()) />
+            <Problem text=visit.notice() />
+            <Button text=t("sending.stop") press=move || visit.press(Event::StopSending) />
+            {visit.campaign().shared_devices.then(|| view! { <NextSpeaker visit kind="" text="thanks.next" /> })}
         </div>
     }
 }

@@ -1,31 +1,24 @@
 use leptos::prelude::*;
 
-use super::Desk;
+use super::facts::EarlierSpeakers;
+use super::next_speaker::NextSpeaker;
 use super::receipt::ReceiptCard;
-use super::start_over::StartOver;
+use crate::controller::Controller;
 use crate::route::Route;
 use crate::texts::t;
-use crate::widgets::{Button, Heading, Icon};
+use crate::widgets::{Heading, Icon};
 
 #[component]
-pub fn Thanks(desk: Desk) -> impl IntoView {
-    let has_receipt = desk.sitting.read_untracked().session().is_some();
-    let is_shared = desk.campaign.read_untracked().shared_devices;
-    let lead = match desk.sitting.read_untracked().invitation() {
+pub fn Thanks(visit: Controller) -> impl IntoView {
+    let has_receipt = visit.peek(|visit| visit.current().receipt().is_some());
+    let is_shared = visit.peek(|visit| visit.campaign().is_some_and(|campaign| campaign.shared_devices));
+    let lead = match visit.peek(|visit| visit.current().invitation().cloned()) {
         _ if is_shared => "thanks.lead.shared",
         Some(_) => "thanks.lead.invited",
         None => "thanks.lead",
     };
     let onward = if is_shared {
-        view! {
-            <Button
-                kind="primary"
-                text=t("thanks.next")
-                disabled=desk.is_busy
-                press=move || desk.attempt(desk.start_over())
-            />
-        }
-        .into_any()
+        view! { <NextSpeaker visit kind="primary" text="thanks.next" /> }.into_any()
     } else {
         view! {
             <a class="button primary" href=Route::Listen.href()>
@@ -40,12 +33,13 @@ pub fn Thanks(desk: Desk) -> impl IntoView {
         </span>
         <Heading text=t("thanks.title") />
         <p class="lead">{t(lead)}</p>
-        <ReceiptCard desk />
+        <ReceiptCard visit />
+        <EarlierSpeakers visit />
         <div class="row">
             {onward} <a class="button" href=Route::Withdraw.href()>
                 {t("nav.withdraw")}
             </a>
         </div>
-        {(has_receipt && !is_shared).then(|| view! { <StartOver desk text="thanks.forget" /> })}
+        {(has_receipt && !is_shared).then(|| view! { <NextSpeaker visit text="thanks.forget" /> })}
     }
 }

@@ -48,10 +48,9 @@ struct Counts {
 impl Import {
     #[tokio::main]
     pub async fn run(self) -> Result<()> {
-        let Sources { audio, manifests, mut unreadable, strays, in_a_code_page } = Sources::find(&self.paths)?;
+        let Sources { audio, manifests, unreadable, strays, in_a_code_page } = Sources::find(&self.paths)?;
         let mut opener = Opener::default();
-        let read = |source| opener.manifest(source).map_err(|error| unreadable.push(format!("{error:#}"))).ok();
-        let manifests = manifests.iter().filter_map(read).collect();
+        let manifests = manifests.iter().map(|source| opener.manifest(source)).collect();
         unreadable.iter().for_each(|cause| eprintln!("skipped {cause}"));
         name_strays(&strays);
         ensure!(!audio.is_empty(), "{} holds no audio files", self.paths[0].display());

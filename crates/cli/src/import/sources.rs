@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, BufReader, Cursor};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use sayso_corpus::LARGEST_NOISE;
 use sayso_corpus::import::{File, LARGEST_CLIP};
 use zip::ZipArchive;
@@ -108,9 +108,8 @@ impl Opener {
         File { content: self.read(source, largest), path }
     }
 
-    pub fn manifest<T: serde::de::DeserializeOwned>(&mut self, source: &Source) -> Result<T> {
-        let mut read = || anyhow::Ok(serde_json::from_slice(&self.read(source, LARGEST_MANIFEST)?)?);
-        read().with_context(|| source.path())
+    pub fn manifest(&mut self, source: &Source) -> File {
+        File { content: self.read(source, LARGEST_MANIFEST), path: source.path() }
     }
 
     fn read(&mut self, source: &Source, largest: usize) -> io::Result<Vec<u8>> {

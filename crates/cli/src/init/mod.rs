@@ -72,7 +72,7 @@ impl Init {
             description: &texts["init.description"],
             contact: &self.contact,
             language: &language,
-            consent: &texts["init.consent"].replace("{licence}", LICENCE),
+            consent: &texts["init.consent"],
             words: list.entries.iter().map(inline_table).collect(),
             clip_ms: self.clip_ms.unwrap_or_else(|| list.entries.iter().map(time_to_say).max().unwrap_or_default()),
         };

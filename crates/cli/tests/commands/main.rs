@@ -1,12 +1,14 @@
 //! The `sayso` binary, as its users run it.
 
 mod backup;
+mod changes;
 mod eval;
 mod export;
 mod import;
 mod init;
 mod recognise;
 mod sandbox;
+mod saved_zip;
 #[path = "../../../server/tests/api/services.rs"]
 mod services;
 mod teach;

@@ -103,7 +103,17 @@ impl Layout {
 
     pub fn manifest(&self, selection: &Selection, clip_ms: u32) -> io::Result<Vec<u8>> {
         let mut table = csv::Writer::from_writer(Vec::new());
-        table.write_record(["file", "word", "speaker", "split", "review", "overruns", "licence", "consent_version"])?;
+        table.write_record([
+            "file",
+            "word",
+            "speaker",
+            "split",
+            "review",
+            "overruns",
+            "licence",
+            "consent_version",
+            "earlier_prompt",
+        ])?;
         for clip in &selection.clips {
             table.write_record([
                 &self.path_of(clip),
@@ -114,6 +124,7 @@ impl Layout {
                 &(clip.speech_ms > clip_ms.into()).to_string(),
                 &as_text(&selection.terms[&clip.consent_version].licence),
                 &clip.consent_version,
+                &as_text(clip.earlier_prompt.as_deref().unwrap_or_default()),
             ])?;
         }
         table.into_inner().map_err(|error| error.into_error())

@@ -23,6 +23,8 @@ pub struct Clip {
     pub extension: String,
     pub speech_ms: i64,
     pub consent_version: String,
+    /// What the speaker saw, unless that is the word's prompt.
+    pub earlier_prompt: Option<String>,
     /// A review mode, `organiser` or `elsewhere`; `None` while it waits.
     pub review: Option<String>,
 }
@@ -91,7 +93,8 @@ impl Corpus {
         let mut snapshot = self.database.snapshot().await?;
         let mut clips: Vec<Clip> = sqlx::query_as(
             "SELECT word, speaker, COALESCE(number, $2) AS number, hash, extension, speech_ms, consent_version,
-                    CASE WHEN ruling IS NULL THEN review_mode ELSE 'organiser' END AS review
+                    CASE WHEN ruling IS NULL THEN review_mode ELSE 'organiser' END AS review,
+                    NULLIF(prompt, (SELECT prompt FROM words WHERE label = word)) AS earlier_prompt
              FROM clips WHERE verdict IN ('accepted', $1)",
         )
         .bind(options.also())

@@ -1,16 +1,16 @@
 //! Takes in audio that was collected elsewhere, through the same checks as an upload.
 
 mod names;
+mod saved_zip;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt};
 use names::{ClipName, Name, UNNAMED, Words};
-use sayso_campaign::wire::Capture;
+use saved_zip::SavedZip;
 use sayso_campaign::{Campaign, SpeakerId, Timings};
-use serde::Deserialize;
 use sqlx::AnyConnection;
 use uuid::Uuid;
 
@@ -31,21 +31,6 @@ pub struct File {
     pub content: std::io::Result<Vec<u8>>,
 }
 
-/// `sayso.json`, which the page saves beside the clips where it has no server.
-#[derive(Deserialize)]
-pub struct Manifest {
-    speaker: SpeakerId,
-    licence: String,
-    consent: String,
-    clips: Vec<ManifestClip>,
-}
-
-#[derive(Deserialize)]
-struct ManifestClip {
-    file: String,
-    capture: Capture,
-}
-
 #[derive(Debug)]
 pub enum Outcome {
     Added {
@@ -63,7 +48,7 @@ pub enum Outcome {
 pub struct Import {
     corpus: Corpus,
     words: Words,
-    manifests: HashMap<SpeakerId, Manifest>,
+    zips: Vec<SavedZip>,
     licence: String,
     clip: Duration,
     is_reviewed: bool,
@@ -76,19 +61,15 @@ enum Prepared {
 
 impl Corpus {
     /// A clip without a manifest is taken to be under the campaign's licence.
-    pub async fn import(
-        &self,
-        campaign: &Campaign,
-        manifests: Vec<Manifest>,
-        is_reviewed: bool,
-    ) -> Result<Import, Error> {
+    pub async fn import(&self, campaign: &Campaign, manifests: Vec<File>, is_reviewed: bool) -> Result<Import, Error> {
         let words = sqlx::query_as("SELECT label, prompt FROM words").fetch_all(&self.database.readers).await?;
         let salt: String = sqlx::query_scalar("SELECT salt FROM campaign").fetch_one(&self.database.readers).await?;
-        let manifests = manifests.into_iter().map(|manifest| (manifest.speaker.clone(), manifest)).collect();
+        let mut zips: Vec<_> = manifests.into_iter().map(SavedZip::read).collect();
+        self.compare(&mut zips).await?;
         Ok(Import {
             corpus: self.clone(),
             words: Words::new(&words, salt),
-            manifests,
+            zips,
             licence: campaign.licence.clone(),
             clip: campaign.timings.clip(),
             is_reviewed,
@@ -126,12 +107,25 @@ impl Import {
                 bytes = 0;
             }
             if is_last {
-                return Ok(());
+                break;
             }
         }
+        for manifest in import.zips.iter().filter(|zip| !zip.is_replaced).flat_map(|zip| &zip.manifest) {
+            import.corpus.enrol(manifest).await?;
+        }
+        Ok(())
+    }
+
+    fn zip_of(&self, path: &str) -> Option<&SavedZip> {
+        self.zips.iter().find(|zip| zip.holds(path))
     }
 
     async fn prepare(&self, path: &str, content: std::io::Result<Vec<u8>>) -> Result<Prepared, Error> {
+        let content = match self.zip_of(path) {
+            Some(SavedZip { manifest: Err(cause), .. }) => Err(std::io::Error::other(cause.clone())),
+            Some(SavedZip { is_replaced: true, .. }) => return Ok(Prepared::Done(Outcome::Known)),
+            _ => content,
+        };
         let outcome = match (self.words.read(path), content) {
             (Err(word), _) => Outcome::UnlistedWord(word),
             (_, Err(error)) => Outcome::Bad(error.into()),
@@ -146,7 +140,7 @@ impl Import {
                 match Upload::file(bytes.into(), Duration::from_millis(10)..=Timings::LONGEST_TAKE, Some(self.clip))
                     .await
                 {
-                    Ok(upload) => return self.put(name, upload).await,
+                    Ok(upload) => return self.put(path, name, upload).await,
                     Err(error) => Outcome::Bad(error),
                 }
             }
@@ -154,10 +148,10 @@ impl Import {
         Ok(Prepared::Done(outcome))
     }
 
-    async fn put(&self, name: ClipName, mut upload: Upload) -> Result<Prepared, Error> {
+    async fn put(&self, path: &str, name: ClipName, mut upload: Upload) -> Result<Prepared, Error> {
         if let Some(outcome) = obstacle(&mut *self.corpus.database.readers.acquire().await?, &name, &upload).await? {
-            // It may have been imported before without saying that it was reviewed.
-            let is_news = self.is_reviewed && matches!(outcome, Outcome::Known);
+            // It may have been imported before without saying that it was reviewed, or which take it is.
+            let is_news = (self.is_reviewed || self.zip_of(path).is_some()) && matches!(outcome, Outcome::Known);
             return Ok(if is_news { Prepared::Ready(name, upload) } else { Prepared::Done(outcome) });
         }
         let key = upload.key(Some(name.speaker.as_str()));
@@ -177,7 +171,7 @@ impl Import {
                 Prepared::Done(outcome) => outcome,
                 Prepared::Ready(name, upload) => {
                     let key = upload.key(Some(name.speaker.as_str()));
-                    let fingerprint = upload.fingerprint.clone();
+                    let (fingerprint, file_hash) = (upload.fingerprint.clone(), upload.hash.clone());
                     let outcome = if let Some(outcome) = obstacle(&mut transaction, &name, &upload).await? {
                         if !crate::audio::is_in_use(&mut transaction, &key).await? {
                             unwanted.push(key);
@@ -189,6 +183,9 @@ impl Import {
                         self.add(&mut transaction, &path, &name, upload, &mut known_terms).await?;
                         Outcome::Added { names_its_speaker: name.names_its_speaker }
                     };
+                    if let Some(take) = self.zip_of(&path).and_then(|zip| zip.entry(&path)?.id) {
+                        tie_to_take(&mut transaction, &name, &file_hash, take).await?;
+                    }
                     if self.is_reviewed {
                         mark_as_reviewed(&mut transaction, &name, &fingerprint).await?;
                     }
@@ -216,7 +213,12 @@ impl Import {
         known_terms: &mut HashSet<String>,
     ) -> Result<(), Error> {
         let ClipName { speaker, word, .. } = name;
-        let manifest = self.manifests.get(speaker);
+        let zip = self.zip_of(path);
+        let manifest = zip
+            .into_iter()
+            .chain(&self.zips)
+            .flat_map(|zip| &zip.manifest)
+            .find(|manifest| manifest.speaker == *speaker);
         let (consent, licence) = manifest.map_or(("", &self.licence), |given| (&given.consent, &given.licence));
         // Worked out here, so that a manifest cannot claim the version of other terms.
         let consent_version = &Campaign::version_of(licence, consent);
@@ -228,11 +230,11 @@ impl Import {
             sqlx::query("INSERT INTO speakers (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET withdrawn_at = NULL");
         add_speaker.bind(speaker.as_str()).execute(&mut *database).await?;
 
-        let listed = manifest.and_then(|manifest| manifest.clips.iter().find(|clip| path.ends_with(&clip.file)));
-        let capture = listed.map(|clip| clip.capture).unwrap_or_default();
+        let listed = zip.and_then(|zip| zip.entry(path));
+        let (capture, prompt) = listed.map(|clip| (clip.capture, clip.prompt.clone())).unwrap_or_default();
         let id: Uuid = hash(format!("{speaker}/{word}/{}", upload.hash))[..32].parse().expect("32 hex digits");
         let origin = if name.is_from_the_original_app { "original_app" } else { "import" };
-        let clip = NewClip { id, slot: id, word: word.clone(), capture, upload };
+        let clip = NewClip { id, slot: id, revision: None, word: word.clone(), prompt, capture, upload };
         clips::insert(database, &clip, Provenance { speaker, consent_version, origin }).await?;
 
         let Some(number) = name.number.map(i64::from) else { return Ok(()) };
@@ -252,7 +254,8 @@ impl Import {
 /// A file that names no speaker is known if anyone has that audio.
 async fn obstacle(database: &mut AnyConnection, name: &ClipName, upload: &Upload) -> Result<Option<Outcome>, Error> {
     let (known, withdrawn): (i64, i64) = sqlx::query_as(
-        "SELECT (SELECT COUNT(CASE WHEN speaker = COALESCE($1, speaker) AND word = $2 THEN 1 END) FROM clips WHERE fingerprint = $4),
+        "SELECT (SELECT COUNT(CASE WHEN speaker = COALESCE($1, speaker) AND word = $2 THEN 1 END) FROM clips WHERE fingerprint = $4)
+                + (SELECT COUNT(*) FROM clips WHERE speaker = $5 AND hash = $3 AND word = $2),
                 (SELECT COUNT(withdrawn_at) FROM speakers WHERE id = $1)
                 + (SELECT COUNT(*) FROM tombstones WHERE hash IN ($3, $4))",
     )
@@ -260,6 +263,7 @@ async fn obstacle(database: &mut AnyConnection, name: &ClipName, upload: &Upload
     .bind(&name.word)
     .bind(&upload.hash)
     .bind(&upload.fingerprint)
+    .bind(name.speaker.as_str())
     .fetch_one(database)
     .await?;
     Ok((known > 0).then_some(Outcome::Known).or((withdrawn > 0).then_some(Outcome::Withdrawn)))
@@ -276,6 +280,16 @@ async fn take_from_the_unnamed(
         "DELETE FROM clips WHERE fingerprint = $1 AND speaker || word = $2 RETURNING speaker, hash, extension",
     );
     Ok(query.bind(fingerprint).bind(format!("{}{}", SpeakerId::from(UNNAMED), name.word)).fetch_all(database).await?)
+}
+
+/// A clip of a saved ZIP has its take's id for a slot, by which a later ZIP says whether it stays.
+async fn tie_to_take(database: &mut AnyConnection, name: &ClipName, hash: &str, take: Uuid) -> Result<(), Error> {
+    let query = sqlx::query(
+        "UPDATE clips SET slot = $4 WHERE speaker = $1 AND hash = $2 AND word = $3 AND origin = 'import'
+         AND NOT EXISTS (SELECT 1 FROM clips WHERE speaker = $1 AND slot = $4)",
+    );
+    let query = query.bind(name.speaker.as_str()).bind(hash).bind(&name.word).bind(take.to_string());
+    Ok(query.execute(database).await.map(drop)?)
 }
 
 async fn mark_as_reviewed(database: &mut AnyConnection, name: &ClipName, fingerprint: &str) -> Result<(), Error> {

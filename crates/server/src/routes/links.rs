@@ -17,6 +17,10 @@ pub async fn create(
     Ok((StatusCode::CREATED, Json(Token { token: app.corpus.new_link(link.role, &link.name).await? })))
 }
 
+pub async fn reissue(State(app): State<App>, id: Checked<Path<String>>) -> Result<(StatusCode, Json<Token>), ApiError> {
+    Ok((StatusCode::CREATED, Json(Token { token: app.corpus.reissue(&id).await? })))
+}
+
 pub async fn revoke(State(app): State<App>, id: Checked<Path<String>>) -> Result<StatusCode, ApiError> {
     app.corpus.revoke(&id).await?;
     Ok(StatusCode::NO_CONTENT)

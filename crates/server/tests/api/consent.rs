@@ -43,3 +43,27 @@ async fn the_done_cookie_blocks_a_second_round() {
     at_another_campaign.cookies = client.cookies;
     assert_eq!(at_another_campaign.agree(None).await.status, 200);
 }
+
+#[tokio::test]
+async fn a_receipt_drawn_on_the_device_makes_one_speaker_and_a_renewal_is_no_new_consent() {
+    let mut client = Client::new().await;
+    let receipt = "7K2M-QX9D-40TR";
+    let (enrolment, renewal) =
+        (json!({"receipt": receipt, "enrols": true}), json!({"receipt": receipt, "renews": true}));
+    assert_eq!(client.agree_with(renewal.clone()).await.refusal(), (404, "unknown_receipt"));
+    let first = client.agree_with(enrolment.clone()).await.json;
+    assert_eq!(first["receipt"], receipt);
+    for again in [enrolment, renewal.clone()] {
+        assert_eq!(client.agree_with(again).await.json["speaker"], first["speaker"]);
+    }
+    let mut consents = 0;
+    let count = |_| {
+        consents += 1;
+        Ok(())
+    };
+    client.corpus.each_consent(count).await.unwrap();
+    assert_eq!(consents, 2);
+
+    client.restart_with(Campaign { consent_version: "never shown".into(), ..Campaign::speech_commands() }).await;
+    assert_eq!(client.agree_with(renewal).await.refusal(), (401, "no_session"));
+}

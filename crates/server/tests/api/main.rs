@@ -11,6 +11,7 @@ mod fuzz;
 mod invitations;
 mod limits;
 mod review;
+mod revisions;
 mod services;
 mod site;
 mod withdraw;
