@@ -16,8 +16,11 @@ MANUAL := README.md CHANGELOG.md LICENSE docs assets/model-card.md assets/campai
 WASM := --target wasm32-unknown-unknown
 # The app is wasm32 only, apart from its plain logic; training's binding is tested from Python.
 NATIVE := --locked --release --workspace --exclude sayso-kws-wasm --exclude sayso-train
+RECOGNIZER_DATA := $(addprefix target/recognizer/,layers_bg.wasm.br tract_bg.wasm.br model.onnx pronunciations.bin)
+# With the scripts of the npm package that the page uses too.
+RECOGNIZER := $(RECOGNIZER_DATA) $(patsubst %,target/recognizer/%.js,files options recognizer session shipped sizes worker)
 
-.PHONY: run dev build site recognizer binding package test loaders lint format bench endurance model tools-build tools-lint tools-python tools-loaders tools-browsers tools-services
+.PHONY: run dev build site recognizer binding package npm-package test loaders lint format bench endurance model tools-build tools-lint tools-python tools-loaders tools-browsers tools-services
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -34,20 +37,25 @@ build: site
 site: recognizer
 	@$(MAKE) --no-print-directory dist/index.html.br
 
+# One after the other, since Cargo would give both modules the feature.
 recognizer: tools-build
-	cargo build --locked --profile web $(WASM) -p sayso-kws-wasm
-	@$(MAKE) --no-print-directory target/recognizer/sayso_kws_wasm_bg.wasm.br target/recognizer/worker.js target/recognizer/model.onnx
+	cargo build --locked --profile web $(WASM) -p sayso-kws-wasm --bin layers
+	cargo build --locked --profile web $(WASM) -p sayso-kws-wasm --bin tract --features tract
+	@$(MAKE) --no-print-directory $(RECOGNIZER)
 
 # Brotli does best with like functions side by side, and worse after the higher levels of wasm-opt.
-target/recognizer/sayso_kws_wasm_bg.wasm.br: target/wasm32-unknown-unknown/web/sayso_kws_wasm.wasm
-	wasm-bindgen --target web --out-dir $(@D) $<
+target/recognizer/%_bg.wasm.br: target/wasm32-unknown-unknown/web/%.wasm
+	wasm-bindgen --target web --omit-default-module-path --out-dir $(@D) $<
 	wasm-opt -O1 --reorder-functions-by-name --strip-debug $(basename $@) -o $(basename $@)
 	node scripts/compress.js $(basename $@)
 
-target/recognizer/worker.js: kws-wasm/js/worker.js
+target/recognizer/sizes.js: $(RECOGNIZER_DATA)
+	node scripts/sizes.js $(^:.br=) > $@
+
+target/recognizer/%.js: kws-wasm/js/%.js
 	cp $< $@
 
-target/recognizer/model.onnx: assets/model.onnx
+target/recognizer/%: assets/%
 	cp $< $@
 
 dist/index.html.br: index.html Trunk.toml Cargo.toml Cargo.lock $(wildcard target/recognizer/*) \
@@ -57,15 +65,20 @@ dist/index.html.br: index.html Trunk.toml Cargo.toml Cargo.lock $(wildcard targe
 	node scripts/compress.js dist
 
 # The release archive, and the npm package's tarball.
-package: build node_modules
-	rm -rf target/package target/staging
-	mkdir -p target/package target/staging/npm target/staging/$(RELEASE)
+package: build npm-package
+	rm -rf target/package/*.tar.gz target/staging/$(RELEASE)
+	mkdir -p target/staging/$(RELEASE)
 	cp target/release/sayso target/staging/$(RELEASE)
 	tar -cf - $(MANUAL) | tar -xf - -C target/staging/$(RELEASE)
 	tar -czf target/package/$(RELEASE).tar.gz -C target/staging $(RELEASE)
-	cp kws-wasm/js/*.js kws-wasm/package.json kws-wasm/README.md LICENSE assets/model-card.md assets/model.onnx \
-		target/recognizer/sayso_kws_wasm{.js,.d.ts,_bg.wasm} target/staging/npm
-	npx tsc --ignoreConfig --allowJs --declaration --emitDeclarationOnly --skipLibCheck --strict --module nodenext target/staging/npm/index.js
+
+npm-package: recognizer node_modules
+	rm -rf target/package/*.tgz target/staging/npm
+	mkdir -p target/package target/staging/npm
+	cp kws-wasm/js/* kws-wasm/{package.json,README.md} LICENSE crates/pronounce/CMUDICT-LICENSE assets/model-card.md \
+		$(RECOGNIZER_DATA:.br=) target/recognizer/{layers.js,layers.d.ts,tract.js,sizes.js} target/staging/npm
+	npx tsc --ignoreConfig --allowJs --declaration --emitDeclarationOnly --skipLibCheck --strict --module nodenext target/staging/npm/{index,react}.js
+	node scripts/embed.js target/staging/npm
 	npm pack --silent --pack-destination target/package ./target/staging/npm
 
 binding: tools-python
@@ -88,6 +101,7 @@ lint: site tools-lint tools-python node_modules
 	leptosfmt --check --quiet app/src
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked $(WASM) -p sayso-app -p sayso-kws-wasm -- -D warnings
+	cargo clippy --locked $(WASM) -p sayso-kws-wasm --features tract -- -D warnings
 	$(PYTHON_BIN)/ruff format --check
 	$(PYTHON_BIN)/ruff check
 	$(PYTHON_BIN)/mypy

@@ -34,8 +34,10 @@ const earlierCaches = async () =>
 /** A release gets the parts that the one before it had. */
 async function install() {
   const earlier = await earlierCaches();
-  for (const [part, [first = ""]] of Object.entries(RELEASE.parts)) {
-    const copies = await Promise.all(earlier.map((cacheName) => caches.match(first, { cacheName, ignoreVary: true })));
+  for (const [part, files] of Object.entries(RELEASE.parts)) {
+    const copiesIn = (/** @type {string} */ cacheName) =>
+      files.map((file) => caches.match(file, { cacheName, ignoreVary: true }));
+    const copies = await Promise.all(earlier.flatMap(copiesIn));
     if (part === "page" || copies.some(Boolean)) await keep(part);
   }
   const cache = await caches.open(CACHE);

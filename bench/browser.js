@@ -1,17 +1,26 @@
-// Times the npm package beside onnxruntime-web in Chromium and Firefox, and the page's first load.
+// Times the npm package beside onnxruntime-web in Chromium and Firefox, the page's first load, and Listen.
 // `python -m bench browser` runs it, on a folder with the speech and the taught words.
 
+import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { brotliCompressSync, constants } from "node:zlib";
 import { chromium, firefox } from "@playwright/test";
 import * as settings from "../e2e/support/browsers.js";
 import { ROOT, Sayso, staticHost } from "../e2e/support/servers.js";
 
 const PEER_FILES = ["ort.wasm.bundle.min.mjs", "ort-wasm-simd-threaded.wasm"];
-const OUR_SCRIPTS = ["index", "listen", "options", "spotter", "worker", "worklet", "sayso_kws_wasm"];
-const OUR_FILES = [...OUR_SCRIPTS.map((name) => `${name}.js`), "sayso_kws_wasm_bg.wasm"];
+/** All that `listen` fetches for the ten commands, but the model. */
+const SCRIPTS = "index listen recognizer session files shipped sizes options capture local spotter teacher worker worklet";
+const ENGINE_FILES = [...`${SCRIPTS} layers`.split(" ").map((name) => `${name}.js`), "layers_bg.wasm"];
+const TYPED_WORDS = `next, back, play, pause, cancel, confirm, help, menu, search, repeat, louder, quieter, faster, slower,
+  open, close, zero, three, seven, nine, computer, good morning, start timer, lights on, scroll down, zoom in,
+  take a picture, what time is it, previous page, Sayso`.split(/,\s+/);
+const LISTENING_SECONDS = 30;
 const STARTS = 4;
+
+/** @typedef {{rate: number, taught?: string, words?: string[]}} Job */
 
 const [site = ""] = process.argv.slice(2);
 cpSync(join(ROOT, "target/staging/npm"), site, { recursive: true });
@@ -20,24 +29,24 @@ for (const name of PEER_FILES) cpSync(join(ROOT, "node_modules/onnxruntime-web/d
 writeFileSync(join(site, "index.html"), "<title>Benchmark</title>");
 
 /** @param {string[]} names */
-function megabytes(names) {
+function kilobytes(names) {
   const params = { [constants.BROTLI_PARAM_LGWIN]: constants.BROTLI_MAX_WINDOW_BITS };
-  const sizes = [...names, "model.onnx"].map(
+  const sizes = names.map(
     (name) => brotliCompressSync(readFileSync(join(site, name)), { params }).length,
   );
-  return sizes.reduce((sum, size) => sum + size) / 1e6;
+  return sizes.reduce((sum, size) => sum + size) / 1000;
 }
 
 /**
  * The best of a few workers, the first of which warms the caches.
  * @param {import("@playwright/test").Page} page
- * @param {"peer" | {rate: number, taught?: string}} engine
+ * @param {"peer" | Job} engine
  */
 async function timeEngine(page, engine) {
   /** @type {{startMs: number, stepUs: number}[]} */
   const runs = [];
   for (let run = 0; run < STARTS; run++) {
-    /** @param {"peer" | {rate: number, taught?: string}} engine */
+    /** @param {"peer" | Job} engine */
     const inWorker = async (engine) => {
       const start = performance.now();
       const worker = new Worker("engines.js", { type: "module" });
@@ -57,22 +66,44 @@ async function timeEngine(page, engine) {
   return { startMs: Math.min(...runs.map((run) => run.startMs)), stepUs: Math.min(...runs.map((run) => run.stepUs)) };
 }
 
-/** Runs in the page: from creating the worker that Listen and `listen` use, until it has taken 40 ms of audio. */
-async function timeOurStart() {
+/**
+ * Runs in the page: from opening the recognizer that Listen and `listen` use, until its worker has taken a step.
+ * @param {string} script
+ */
+async function timeOurStart(script) {
+  /** @type {typeof import("../kws-wasm/js/recognizer.js")} */
+  const { Recognizer } = await import(script);
   const start = performance.now();
-  const worker = new Worker("worker.js", { type: "module" });
-  const [loaded, audio, events] = [new MessageChannel(), new MessageChannel(), new MessageChannel()];
-  /** @param {MessagePort} port */
-  const message = (port) => new Promise((resolve) => Object.assign(port, { onmessage: resolve }));
-  worker.postMessage({ load: {} }, [loaded.port2]);
-  await message(loaded.port1);
-  const listen = { audio: audio.port2, events: events.port2, sampleRate: 16000 };
-  worker.postMessage({ listen }, [new MessageChannel().port2, audio.port2, events.port2]);
-  audio.port1.postMessage(new Float32Array(640).fill(0.1));
-  await message(events.port1);
+  const recognizer = await Recognizer.open({});
+  await recognizer.call("push", new Float32Array(1280).fill(0.1), 16000);
   const milliseconds = performance.now() - start;
-  worker.terminate();
+  recognizer.close();
   return milliseconds;
+}
+
+/** The share of a core that all of Chromium's processes take while Listen hears speech, in percent. */
+async function measureListen() {
+  const speech = join(site, "speech.wav");
+  const raw = ["-f", "f32le", "-ar", "48000", "-i", join(site, "speech-48000.f32")];
+  execFileSync("ffmpeg", ["-v", "error", "-y", ...raw, "-ar", "44100", speech]);
+  const { executablePath, args } = settings.chromium.launchOptions;
+  const microphone = ["--use-fake-device-for-media-stream", `--use-file-for-fake-audio-capture=${speech}`];
+  const browser = await chromium.launch({ executablePath, args: [...args, ...microphone] });
+  const [host, devtools] = [await staticHost(), await browser.newBrowserCDPSession()];
+  const page = await browser.newPage({ permissions: ["microphone"], serviceWorkers: "block" });
+  await page.goto(`${host.url}#/listen`);
+  await page.getByRole("button", { name: "Start listening" }).click();
+  await page.getByText(/Each 40 ms/).waitFor();
+  const busySeconds = async () =>
+    (await devtools.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+  // The browser goes on optimising the code for a while.
+  await setTimeout(10_000);
+  const before = await busySeconds();
+  await setTimeout(LISTENING_SECONDS * 1000);
+  const percent = (((await busySeconds()) - before) / LISTENING_SECONDS) * 100;
+  host.close();
+  await browser.close();
+  return percent;
 }
 
 async function timeFirstLoad() {
@@ -110,9 +141,14 @@ async function timeEngines(browser) {
   await page.goto(host.url);
   const [ours, peer] = [await timeEngine(page, { rate: 16000 }), await timeEngine(page, "peer")];
   ours.startMs = Infinity;
-  for (let run = 0; run < STARTS; run++) ours.startMs = Math.min(ours.startMs, await page.evaluate(timeOurStart));
+  for (let run = 0; run < STARTS; run++) {
+    // A page keeps what it has fetched and compiled, and the peer's worker does not.
+    await page.reload();
+    ours.startMs = Math.min(ours.startMs, await page.evaluate(timeOurStart, `${host.url}recognizer.js`));
+  }
   const listening = await timeEngine(page, { rate: 48000 });
   const taught = await timeEngine(page, { rate: 48000, taught: "taught.json" });
+  const typed = await timeEngine(page, { rate: 48000, words: TYPED_WORDS });
   /** @param {{stepUs: number}} engine */
   const core = ({ stepUs }) => `${(stepUs / 400).toFixed(2)}% of a core`;
   const [steps, starts] = [
@@ -122,9 +158,10 @@ async function timeEngines(browser) {
 
   console.log(`\n| ${browser.browserType().name()} ${browser.version()} | sayso | onnxruntime-web | goal |`);
   row(["---", "---:", "---:", "---"]);
-  row(["a 40 ms step; ours includes the front end", ...steps, "4 times as fast"], 4 * ours.stepUs <= peer.stepUs);
-  row(["from creating the worker to its first step", ...starts, "half the time"], 2 * ours.startMs <= peer.startMs);
-  row(["listening, from 48 kHz samples to words", core(listening), "", "0.4%"], listening.stepUs <= 160);
+  row(["a 40 ms step; ours includes the front end", ...steps, "8 times as fast"], 8 * ours.stepUs <= peer.stepUs);
+  row(["from creating the worker to its first step", ...starts, "a tenth"], 10 * ours.startMs <= peer.startMs);
+  row(["listening, from 48 kHz samples to words", core(listening), "", ""]);
+  row([`the same with ${TYPED_WORDS.length} typed words too`, core(typed), "", "0.5%"], typed.stepUs <= 200);
   row(["the same with ten taught words; its start", `${core(taught)}; ${taught.startMs.toFixed(0)} ms`, "", ""]);
   host.close();
   await browser.close();
@@ -133,8 +170,19 @@ async function timeEngines(browser) {
 await timeEngines(await chromium.launch(settings.chromium.launchOptions));
 await timeEngines(await firefox.launch({ ...settings.firefox.launchOptions, channel: settings.firefox.channel }));
 
-const [{ kB, seconds }, ours, peer] = [await timeFirstLoad(), megabytes(OUR_FILES), megabytes(PEER_FILES)];
+const page = await measureListen();
+console.log("\n| Chromium, all its processes | sayso | goal |\n| --- | ---: | --- |");
+row(["the whole Listen page while it listens", `${page.toFixed(1)}% of a core`, "5%"], page <= 5);
+
+const { kB, seconds } = await timeFirstLoad();
+const [engine, model, typing] = [kilobytes(ENGINE_FILES), kilobytes(["model.onnx"]), kilobytes(["pronunciations.bin"])];
+/** @param {number} size */
+const inKb = (size) => `${size.toFixed(0)} kB`;
 console.log("\n| downloads, with Brotli | sayso | onnxruntime-web | goal |\n| --- | ---: | ---: | --- |");
-row(["engine, model and glue", `${ours.toFixed(3)} MB`, `${peer.toFixed(3)} MB`, "1.8 MB"], ours <= 1.8);
+const [ours, peer] = [engine + model, kilobytes(PEER_FILES) + model];
+row(["all that is fetched to hear the ten commands", inKb(ours), inKb(peer), "1000 kB"], ours <= 1000);
+row(["of which engine and glue", inKb(engine), inKb(peer - model), "150 kB"], engine <= 150);
+row(["more for typed words", inKb(typing), "", "300 kB"], typing <= 300);
+row(["more for a model that needs tract", inKb(kilobytes(["tract.js", "tract_bg.wasm"])), "", ""]);
 const firstLoad = `${kB.toFixed(0)} kB, ${seconds.toFixed(1)} s`;
 row(["first load to the terms, on a slow phone", firstLoad, "", "300 kB, 3 s"], kB <= 300 && seconds <= 3);

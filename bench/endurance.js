@@ -37,16 +37,17 @@ const page = await (await browser.newContext({ permissions: ["microphone"] })).n
 await page.addInitScript(() => {
   const tally = { frames: 0, words: /** @type {string[]} */ ([]), firstMs: 0, lastMs: 0 };
   Object.assign(window, { tally });
-  const { start } = MessagePort.prototype;
-  MessagePort.prototype.start = function () {
-    this.addEventListener("message", ({ data }) => {
-      if (!data.frames) return;
-      tally.lastMs = performance.now();
-      tally.firstMs ||= tally.lastMs;
-      tally.frames += data.frames.length / 40;
-      for (const { word } of data.detections) tally.words.push(word);
-    });
-    start.call(this);
+  window.MessageChannel = class extends MessageChannel {
+    constructor() {
+      super();
+      this.port1.addEventListener("message", ({ data: { report, detection } }) => {
+        if (detection) tally.words.push(detection.word);
+        if (!report) return;
+        tally.lastMs = performance.now();
+        tally.firstMs ||= tally.lastMs;
+        tally.frames += report.frames.length / 40;
+      });
+    }
   };
 });
 await page.goto(`${sayso.url}#/listen`);

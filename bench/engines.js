@@ -9,9 +9,10 @@ const load = (name) => import(`./${name}`);
 /** @param {string} name */
 const bytesOf = async (name) => (await fetch(name)).arrayBuffer();
 
-/** @param {{rate: number, taught?: string}} job */
-async function sayso({ rate, taught }) {
+/** @param {{rate: number, taught?: string, words?: string[]}} job */
+async function sayso({ rate, taught, words }) {
   const spotter = await (await load("index.js")).Spotter.create({ taught });
+  if (words) await spotter.setWords([...spotter.words, ...words]);
   postMessage("started");
   const length = rate / 25;
   const samples = new Float32Array(await bytesOf(`speech-${rate}.f32`));

@@ -11,11 +11,16 @@ const files = readdirSync(site, { recursive: true, encoding: "utf8" })
   .sort();
 const hash = files.reduce((all, name) => all.update(readFileSync(join(site, name))), createHash("sha256"));
 
-/** @param {string} prefix */
-const startingWith = (prefix) => files.filter((name) => name.startsWith(prefix));
+/** @param {RegExp} pattern */
+const matching = (pattern) => files.filter((name) => pattern.test(name));
 // The dashboard and the review are of no use without the server.
-const page = files.filter((name) => !/^(codec|recognizer|office|index\.html)/.test(name));
-const parts = { page: ["./", ...page], codec: startingWith("codec"), recognizer: startingWith("recognizer") };
+const parts = {
+  page: ["./", ...matching(/^(?!codec|listen|recognizer|office|index\.html)/)],
+  codec: matching(/^codec/),
+  recognizer: matching(/^(listen|recognizer\/(?!pronunciations|tract))/),
+  pronunciations: matching(/^recognizer\/pronunciations/),
+  tract: matching(/^recognizer\/tract/),
+};
 
 const release = `const RELEASE = ${JSON.stringify({ hash: hash.digest("hex").slice(0, 16), parts })};`;
 const source = readFileSync(new URL("../app/service-worker.js", import.meta.url), "utf8");

@@ -1,4 +1,4 @@
-//! The page, the worker that does its audio coding, and the module with the review and the dashboard.
+//! The page, the worker that does its audio coding, and the modules with Listen and Teach and with the office.
 //!
 //! What decides is plain Rust that runs anywhere. The rest renders it and talks to the browser,
 //! and exists only on wasm32.
@@ -16,6 +16,8 @@ pub mod codec;
 mod controller;
 #[cfg(target_arch = "wasm32")]
 mod language;
+#[cfg(target_arch = "wasm32")]
+pub mod listen;
 #[cfg(target_arch = "wasm32")]
 pub mod office;
 #[cfg(target_arch = "wasm32")]

@@ -6,7 +6,7 @@ use sayso_visit::Visit;
 use crate::browser::offline;
 use crate::controller::Controller;
 use crate::language::{LanguageChoice, Languages};
-use crate::pages::{Contribute, Home, Listen, Office, Withdraw};
+use crate::pages::{Contribute, Home, Lazy, Withdraw};
 use crate::route::Route;
 
 use crate::texts::t;
@@ -86,10 +86,9 @@ fn Shell(visit: Controller, route: RwSignal<Route>, languages: Languages) -> imp
             {move || match route.get() {
                 Route::Home => view! { <Home /> }.into_any(),
                 Route::Contribute => view! { <Contribute visit /> }.into_any(),
-                Route::Listen => view! { <Listen /> }.into_any(),
-                Route::Teach => view! { <Listen teaches=true /> }.into_any(),
+                Route::Listen | Route::Teach => view! { <Lazy script="./listen.js" /> }.into_any(),
                 Route::Withdraw => view! { <Withdraw visit /> }.into_any(),
-                Route::Review | Route::Dashboard => view! { <Office /> }.into_any(),
+                Route::Review | Route::Dashboard => view! { <Lazy script="./office.js" /> }.into_any(),
             }}
         </main>
         <footer>

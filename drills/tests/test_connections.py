@@ -32,7 +32,7 @@ def test_slow_and_oversized_requests_are_ended_and_hold_no_one_up(tmp_path, clip
         volunteer = Volunteer(server.port)
         silent = connections.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=60))
         deaf = connections.enter_context(socket.create_connection(("127.0.0.1", server.port), timeout=60))
-        deaf.sendall(b"GET /recognizer/sayso_kws_wasm_bg.wasm HTTP/1.1\r\nhost: sayso\r\n\r\n" * 20)
+        deaf.sendall(b"GET /recognizer/tract_bg.wasm HTTP/1.1\r\nhost: sayso\r\n\r\n" * 20)
         slow = [connections.enter_context(begin_upload(server.port, volunteer, 1 << 20, 10)) for _ in range(200)]
         huge = connections.enter_context(begin_upload(server.port, volunteer, 50 << 20, 10))
         assert huge.recv(12) == b"HTTP/1.1 413"

@@ -35,6 +35,23 @@ export const silence = (seconds) => new Float32Array(seconds * RATE);
 
 export const joined = (...sounds) => Float32Array.from(sounds.flatMap((sound) => [...sound]));
 
+/** Each fixture on its own, with pauses. */
+export const saying = (...words) => joined(...words.flatMap((word) => [silence(0.6), spoken(word)]), silence(0.6));
+
+/** Three seconds in which plates are put down: each a click that rings at a few high pitches. */
+export function clatter() {
+  const ring = (time, pitch) => (time < 0 ? 0 : Math.exp(-25 * time) * Math.sin(2 * Math.PI * pitch * time));
+  const plate = (time, size) => [2300, 3700, 5200].reduce((sum, pitch) => sum + 0.15 * ring(time, pitch / size), 0);
+  let seed = 1;
+  const hiss = () => {
+    seed = (seed * 48271) % 2147483647;
+    return 0.004 * (seed / 2147483647 - 0.5);
+  };
+  return Float32Array.from({ length: 3 * RATE }, (_, index) =>
+    [0.5, 0.62, 0.8].reduce((sum, start) => sum + plate(index / RATE - start, start + 0.4), hiss()),
+  );
+}
+
 export const HUM_SECONDS = 0.5;
 
 /** Each word stands for a pitch of its own, so that a clip shows which prompt it answered. */

@@ -31,6 +31,8 @@ export class Capture {
   #worklet;
   /** Held, or the browser may collect it while it plays. */
   #source;
+  /** The last event of the track, or what it would have been. */
+  #trackState;
 
   /**
    * A refusal of the microphone keeps the `name` that the browser gave it.
@@ -70,6 +72,8 @@ export class Capture {
    */
   constructor(stream, track, context, onFlow) {
     [this.#track, this.#context] = [track, context];
+    this.#trackState = track.muted ? "mute" : "unmute";
+    if (track.readyState === "ended") this.#trackState = "ended";
     this.#worklet = new AudioWorkletNode(context, "sayso-capture", { outputChannelCount: [1] });
     this.#source = context.createMediaStreamSource(stream);
     // The worklet outputs silence, but browsers only run what leads to the destination.
@@ -84,7 +88,11 @@ export class Capture {
       onFlow(flow);
     };
     const { signal } = this.#closing;
-    for (const event of ["mute", "unmute", "ended"]) track.addEventListener(event, report, { signal });
+    const follow = (/** @type {Event} */ { type }) => {
+      this.#trackState = type;
+      report();
+    };
+    for (const event of ["mute", "unmute", "ended"]) track.addEventListener(event, follow, { signal });
     context.addEventListener("statechange", report, { signal });
     for (const event of CHANCES) document.addEventListener(event, resume, { signal, capture: true });
     resume();
@@ -92,8 +100,8 @@ export class Capture {
 
   /** @returns {Flow} A new context may be `suspended` for a moment. */
   get flow() {
-    if (this.#track.readyState === "ended") return "ended";
-    if (this.#track.muted) return "muted";
+    if (this.#trackState === "ended") return "ended";
+    if (this.#trackState === "mute") return "muted";
     return this.#context.state === "running" ? "live" : "suspended";
   }
 

@@ -1,149 +1,156 @@
 // The audio goes from a worklet straight to a worker, so a busy page drops none.
 
-import { bytesOf, checkedSensitivity, chosen } from "./options.js";
+import { Capture } from "./capture.js";
+import { Local } from "./local.js";
+import { unlessAborted } from "./options.js";
+import { Recognizer } from "./recognizer.js";
 
-/** @import { Detection, Options } from "./options.js" */
+/** @import { Source } from "./capture.js" */
+/** @import { Warning } from "./layers.js" */
+/** @import { Detection, Options, Word } from "./options.js" */
 
 /**
- * @typedef {object} Source
- * @property {(detection: Detection) => void} onWord
- * @property {() => void} [onEnd] The microphone has gone, and the listener has stopped.
- * @property {MediaStream} [stream] Listen to this, and not the microphone. It stays yours to stop.
- * @property {string} [deviceId] From `navigator.mediaDevices.enumerateDevices()`.
- * @property {boolean} [echoCancellation] On by default, so that a page which speaks does not command itself.
+ * `opening` waits for the microphone, which the browser may be asking about. `muted` is the system's doing and
+ * `suspended` the browser's; listening resumes from both by itself.
+ * @typedef {"loading" | "opening" | "listening" | "paused" | "muted" | "suspended" | "stopped"} State
  */
 
-/** @typedef {Options & Source} ListenOptions */
+/**
+ * @template {string} [W=string]
+ * @typedef {object} Callbacks
+ * @property {(detection: Detection<NoInfer<W>>) => void} onWord
+ * @property {(level: number) => void} [onLevel] The sound's RMS, from 0 to 1, about ten times a second.
+ * @property {(state: State) => void} [onState] Gets each change, from `loading` on.
+ * @property {(error: Error) => void} [onError] Something went wrong after the start, and the listener has stopped.
+ * @property {() => void} [onEnd] The microphone has gone, and the listener has stopped.
+ */
 
 /**
- * @typedef {object} Listener
- * @property {readonly string[]} words The words that it reports.
+ * @template {string} [W=string]
+ * @typedef {Options<W> & Source & Callbacks<W>} ListenOptions
+ */
+
+/**
+ * @template {string} [W=string]
+ * @typedef {object} Controls
  * @property {() => void} pause The microphone stays open, so that resuming is instant.
  * @property {() => void} resume
+ * @property {(words: readonly Word<W>[] | undefined) => Promise<void>} setWords If it fails, the earlier ones stay.
  * @property {(sensitivity: number) => void} setSensitivity
  * @property {() => void} stop Frees the microphone and the memory, for good.
  */
 
-/** @type {Record<string, string>} */
-const REFUSALS = {
-  NotAllowedError: "the microphone is blocked for this site",
-  NotFoundError: "no microphone was found",
-  OverconstrainedError: "there is no microphone with that deviceId",
-  NotReadableError: "the microphone could not be started; another app may be using it",
-};
+/**
+ * @template {string} [W=string]
+ * @typedef {Controls<W> & Readonly<{words: readonly W[], warnings: readonly Warning[], state: State}>} Listener
+ */
 
 /**
- * Listens until it is stopped. A refusal of the microphone keeps the `name` that the browser gave it.
- * @param {ListenOptions} options
- * @returns {Promise<Listener>}
+ * Listens until it is stopped, or its `signal` aborts. A refusal of the microphone keeps the `name` that the browser
+ * gave it.
+ * @template {string} [const W=string]
+ * @param {ListenOptions<W>} options
+ * @returns {Promise<Listener<W>>}
  */
 export async function listen(options) {
   if (typeof options?.onWord !== "function") throw new TypeError("listen() needs an `onWord` function");
   if (!globalThis.AudioWorkletNode) {
     throw new Error("listen() needs a browser, on an HTTPS page or localhost; elsewhere, use `Spotter`");
   }
-  const sensitivity = checkedSensitivity(options.sensitivity);
-  /** @type {(() => void)[]} */
-  const releases = [];
-  const stop = () => releases.splice(0).forEach((release) => void release());
+  const { onWord, onLevel, onState, onError, onEnd } = options;
+  options.signal?.throwIfAborted();
+
+  /** @type {State | undefined} */
+  let state;
+  const enter = (/** @type {State} */ next) => {
+    if (state === next || state === "stopped") return;
+    state = next;
+    onState?.(next);
+  };
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const atStop = (/** @type {() => void} */ release) =>
+    signal.aborted ? release() : signal.addEventListener("abort", release);
+  const stop = () => {
+    stopping.abort(options.signal?.reason);
+    enter("stopped");
+  };
+  options.signal?.addEventListener("abort", stop, { signal });
+
   try {
-    const { ask, end } = startWorker();
-    releases.push(end);
+    enter("loading");
     // All that can be wrong in the program is found before the visitor is asked for anything.
-    let known = await ask({ load: { model: options.model && (await bytesOf(options.model)), wordsOnly: true } });
-    if (options.taught) known = await ask({ read: { file: await bytesOf(options.taught) } });
-    const words = chosen(known.words, options.words);
-    await ask({ tune: { sensitivity } });
+    const recognizer = await Recognizer.open({ ...options, signal });
+    atStop(() => recognizer.close());
+    const worklet = await recognizer.session.files.script("worklet.js");
+    enter("opening");
+    signal.throwIfAborted();
+    let follow = () => {};
+    // The browser's question cannot be taken back, so a microphone that is granted too late is closed then.
+    const opening = Capture.open(options, worklet, () => follow()).then((capture) => {
+      atStop(() => capture.close());
+      return capture;
+    });
+    const capture = await unlessAborted(opening, signal);
 
-    const stream = options.stream ?? (await openMicrophone(options));
-    if (!options.stream) releases.push(() => stream.getTracks().forEach((track) => void track.stop()));
-    const context = new AudioContext();
-    releases.push(() => context.close());
-    const capture = await captureFrom(stream, context);
-    const onEnd = () => {
-      stop();
-      options.onEnd?.();
+    let [isPaused, isFed] = [false, false];
+    const handlers = {
+      onWord: /** @type {(detection: Detection) => void} */ (onWord),
+      onReport: onLevel && ((/** @type {{level: number}} */ { level }) => onLevel(level)),
+      onError(/** @type {Error} */ error) {
+        stop();
+        (onError ?? reportError)(error);
+      },
     };
-    stream.getAudioTracks()[0]?.addEventListener("ended", onEnd);
-    releases.push(() => stream.getAudioTracks()[0]?.removeEventListener("ended", onEnd));
-
-    /** @type {MessagePort | undefined} */
-    let heard;
-    const pause = () => {
-      if (heard) heard.onmessage = null;
-      heard = undefined;
-      capture.port.postMessage(undefined);
+    follow = () => {
+      const { flow } = capture;
+      if (signal.aborted) return;
+      if (flow === "ended") {
+        stop();
+        onEnd?.();
+        return onError?.(Object.assign(new Error("the microphone has gone"), { code: "microphone_lost" }));
+      }
+      // Each stretch of sound is a stream of its own, so that no word is made of two halves.
+      const flows = !isPaused && flow === "live";
+      if (flows !== isFed) {
+        if (!flows) recognizer.pause();
+        capture.sendTo(flows ? recognizer.listen(capture.sampleRate, handlers) : undefined);
+      }
+      isFed = flows;
+      enter(isPaused ? "paused" : flow === "live" ? "listening" : flow);
     };
-    const resume = () => {
-      if (heard || releases.length === 0) return;
-      const [audio, events] = [new MessageChannel(), new MessageChannel()];
-      heard = events.port1;
-      heard.onmessage = (/** @type {MessageEvent<{detections: Detection[]}>} */ { data }) => {
-        for (const detection of data.detections) if (words.includes(detection.word)) options.onWord(detection);
-      };
-      capture.port.postMessage(audio.port1, [audio.port1]);
-      const ports = { audio: audio.port2, events: events.port2 };
-      ask({ listen: { ...ports, sampleRate: context.sampleRate } }, Object.values(ports));
+    const setPaused = (/** @type {boolean} */ paused) => {
+      isPaused = paused;
+      follow();
     };
-    releases.push(pause);
-    resume();
-    /** @param {number} sensitivity */
-    const setSensitivity = (sensitivity) => void ask({ tune: { sensitivity: checkedSensitivity(sensitivity) } });
-    return { words, pause, resume, setSensitivity, stop };
+    follow();
+    return {
+      get words() {
+        return /** @type {W[]} */ (recognizer.session.vocabulary.words);
+      },
+      get warnings() {
+        return recognizer.session.vocabulary.warnings;
+      },
+      get state() {
+        return /** @type {State} */ (state);
+      },
+      pause: () => setPaused(true),
+      resume: () => setPaused(false),
+      setWords: (words) => recognizer.session.setWords(words),
+      setSensitivity: (sensitivity) => recognizer.setSensitivity(sensitivity),
+      stop,
+    };
   } catch (error) {
     stop();
     throw error;
   }
 }
 
-function startWorker() {
-  const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-  const failure = new Promise((_, reject) => {
-    worker.onerror = () => reject(new Error("Sayso's worker could not be loaded; it must come from the page's origin"));
-  });
-  /**
-   * @param {object} request
-   * @param {MessagePort[]} ports
-   * @returns {Promise<{words: string[]}>}
-   */
-  async function ask(request, ports = []) {
-    const { port1, port2 } = new MessageChannel();
-    worker.postMessage(request, [port2, ...ports]);
-    const { data } = await Promise.race([
-      failure,
-      new Promise((resolve) => Object.assign(port1, { onmessage: resolve })),
-    ]);
-    port1.close();
-    if ("Err" in data) throw new Error(data.Err);
-    return data.Ok;
-  }
-  return { ask, end: () => worker.terminate() };
-}
-
-/** @param {Source} source */
-async function openMicrophone({ deviceId, echoCancellation = true }) {
-  // The model is trained on speech that these two have not altered.
-  const audio = { echoCancellation, autoGainControl: false, noiseSuppression: false };
-  try {
-    return await navigator.mediaDevices.getUserMedia({
-      audio: deviceId ? { ...audio, deviceId: { exact: deviceId } } : audio,
-    });
-  } catch (cause) {
-    const { name, message } = /** @type {Error} */ (cause);
-    throw Object.assign(new Error(REFUSALS[name] ?? message, { cause }), { name });
-  }
-}
-
 /**
- * @param {MediaStream} stream
- * @param {AudioContext} context At the device's own rate: Firefox distorts the microphone at any other.
+ * Fetches what `listen` or `Spotter` would need for these options, and checks them. It asks for no microphone.
+ * @param {Options} options
  */
-async function captureFrom(stream, context) {
-  // Vite would otherwise make so small a file a data: address, which strict pages refuse.
-  await context.audioWorklet.addModule(new URL("./worklet.js?no-inline", import.meta.url));
-  const capture = new AudioWorkletNode(context, "sayso-capture", { channelCount: 1, channelCountMode: "explicit" });
-  // The worklet outputs silence, but browsers only run what leads to the destination.
-  context.createMediaStreamSource(stream).connect(capture).connect(context.destination);
-  context.resume();
-  return capture;
+export async function preload(options = {}) {
+  if (globalThis.AudioWorkletNode) (await Recognizer.open(options)).close();
+  else (await Local.load(options)).free();
 }

@@ -1,129 +1,128 @@
-// Runs the recognizer off the main thread. A request is `{name: arguments}`, and is answered on the
-// port that comes with it, with `{Ok: result}` or `{Err: message}`.
+// Runs an engine off the main thread; `recognizer.js` is the other side. Bundlers copy this file as it is, so it
+// has no static import.
 
-import init, { Lessons, Spotter } from "./sayso_kws_wasm.js";
+/** @import { Engine } from "./layers.js" */
+/** @import { Detection } from "./options.js" */
+/** @import { Methods, Model } from "./session.js" */
+
+/** @typedef {typeof handlers} Requests */
+/** @typedef {{[Name in keyof Requests]: {name: Name, args: Parameters<Requests[Name]>}}[keyof Requests]} Request */
+/** @typedef {{name: string, message: string, code?: string}} Failure */
+/** @typedef {{Ok: unknown} | {Err: Failure}} Reply It goes to the port that came with the request. */
+
+/**
+ * What has been heard since the last one.
+ * @typedef {object} Report
+ * @property {number} level The RMS, from 0 to 1.
+ * @property {Float32Array} frames Log-mel frames, one after another.
+ * @property {number} [stepMs] Now and then: the time that 40 ms of audio takes, from samples to words.
+ */
+
+/** @typedef {{detection: Detection} | {report: Report} | {failure: Failure}} Event */
 
 const STEP_MS = 40;
+/** Each report makes a page draw, which costs far more than listening. */
+const AUDIO_MS_PER_REPORT = 100;
 /** Browsers blur their clocks, so a step's time is only known as an average. */
 const AUDIO_MS_PER_TIMING = 2000;
 
-async function fetchModel() {
-  const response = await fetch(new URL("./model.onnx", import.meta.url));
-  if (!response.ok) throw new Error(`the model could not be fetched (HTTP ${response.status})`);
-  return new Uint8Array(await response.arrayBuffer());
-}
+/** @type {typeof import("./layers.js")} */
+let module;
+/** @type {Engine} */
+let engine;
+/** @type {MessagePort | undefined} */
+let microphone;
+let isDeaf = false;
+/** Over all the streams so far. */
+let heardMs = 0;
 
-const starting = init().then(handlers);
+const handlers = {
+  /** @param {string} address Of a module's glue. */
+  async import(address) {
+    module = await import(/* webpackIgnore: true */ /* @vite-ignore */ address);
+  },
 
-function handlers() {
-  const lessons = new Lessons();
-  const settings = { sensitivity: 0, muted: false, wordsOnly: false };
-  /** @type {Uint8Array} */
-  let onnx;
-  /** @type {Spotter} */
-  let live;
-  /** @type {MessagePort | undefined} */
-  let microphone;
+  /** @param {WebAssembly.Module} module_or_path */
+  async instantiate(module_or_path) {
+    await module.default({ module_or_path });
+  },
 
-  /** Applies the lessons, and says what the recognizer now knows. */
-  function learn() {
-    live.teach(lessons);
-    if (settings.wordsOnly) return { words: live.words };
-    return { words: live.words, taught: lessons.words, doubts: live.doubts(), file: lessons.write(live.model) };
-  }
+  /** @param {Model} model */
+  open(...model) {
+    engine = new module.Engine(...model);
+  },
 
-  return {
-    /**
-     * A model that is refused leaves the earlier one in place.
-     * @param {{model: Uint8Array, wordsOnly?: boolean}} request `wordsOnly` leaves out all that only Sayso's page shows.
-     */
-    load({ model, wordsOnly = false }) {
-      settings.wordsOnly = wordsOnly;
-      const next = new Spotter(model, true);
-      live?.free();
-      [onnx, live] = [model, next];
-      live.sensitivity = settings.sensitivity;
-      return learn();
-    },
+  /**
+   * @param {keyof Methods} method
+   * @param {unknown[]} args
+   * @returns {unknown}
+   */
+  call: (method, args) => Reflect.apply(engine[method], engine, args),
 
-    /** @param {{sensitivity?: number, muted?: boolean}} changes */
-    tune(changes) {
-      live.sensitivity = Object.assign(settings, changes).sensitivity;
-    },
+  /** @param {boolean} deaf It then hears silence, and time goes on. */
+  deafen(deaf) {
+    isDeaf = deaf;
+  },
 
-    /** @param {{audio: MessagePort, events: MessagePort, sampleRate: number}} stream */
-    listen({ audio, events, sampleRate }) {
-      microphone?.close();
-      microphone = audio;
-      // Nothing from an earlier stream may fire in this one.
-      live.finish();
-      let [busyMs, audioMs] = [0, 0];
-      audio.onmessage = (/** @type {MessageEvent<Float32Array>} */ { data: samples }) => {
-        const start = performance.now();
-        const detections = live.push(settings.muted ? samples.fill(0) : samples, sampleRate);
-        if (settings.wordsOnly) return detections.length > 0 && events.postMessage({ detections });
-        busyMs += performance.now() - start;
-        audioMs += (samples.length / sampleRate) * 1000;
-        const stepMs = audioMs >= AUDIO_MS_PER_TIMING ? (busyMs / audioMs) * STEP_MS : undefined;
-        if (stepMs !== undefined) [busyMs, audioMs] = [0, 0];
-        events.postMessage({ frames: live.frames(), detections, stepMs });
-      };
-    },
-
-    /** @param {{samples: Float32Array}} recording At 16 kHz. */
-    spot({ samples }) {
-      const forFiles = new Spotter(onnx, false);
-      forFiles.sensitivity = settings.sensitivity;
-      forFiles.teach(lessons);
-      const rate = 16000;
-      const detections = [];
-      // A second at a time, since WebAssembly memory never shrinks.
-      for (let start = 0; start < samples.length; start += rate) {
-        detections.push(...forFiles.push(samples.subarray(start, start + rate), rate));
+  /** @param {{audio: MessagePort, events: MessagePort, sampleRate: number, reports: boolean}} stream */
+  listen({ audio, events, sampleRate, reports }) {
+    microphone?.close();
+    microphone = audio;
+    // Nothing from an earlier stream may fire in this one.
+    engine.finish();
+    const startMs = Math.round(heardMs);
+    const send = (/** @type {Event} */ event) => events.postMessage(event);
+    const account = reports ? reporter(send) : undefined;
+    audio.onmessage = (/** @type {MessageEvent<Float32Array>} */ { data: samples }) => {
+      try {
+        const [start, audioMs] = [performance.now(), (samples.length / sampleRate) * 1000];
+        for (const found of engine.push(isDeaf ? samples.fill(0) : samples, sampleRate)) {
+          send({ detection: { ...found, timeMs: startMs + found.timeMs } });
+        }
+        heardMs += audioMs;
+        account?.(samples, audioMs, performance.now() - start);
+      } catch (error) {
+        audio.close();
+        send({ failure: failure(error) });
       }
-      detections.push(...forFiles.finish());
-      forFiles.free();
-      return detections;
-    },
+    };
+  },
+};
 
-    /** @param {{file: Uint8Array, carryOver?: boolean}} request Adds its words; or, with `carryOver`, takes them whatever their model, in place of all others. */
-    read({ file, carryOver }) {
-      if (carryOver) for (const word of lessons.words) lessons.forget(word);
-      lessons.read(file, carryOver ? undefined : live.model);
-      return learn();
-    },
-
-    /** @param {{samples: Float32Array, sampleRate: number, isFirst: boolean}} example */
-    example({ samples, sampleRate, isFirst }) {
-      if (isFirst) lessons.drop_examples();
-      return lessons.add_example(samples, sampleRate);
-    },
-
-    /** @param {{word: string}} request */
-    teach({ word }) {
-      lessons.name_examples(word.trim().normalize());
-      return learn();
-    },
-
-    /** @param {{word: string}} request */
-    forget({ word }) {
-      lessons.forget(word);
-      return learn();
-    },
+/**
+ * Gives a function that takes each block, and sends a report when there are enough.
+ * @param {(event: Event) => void} send
+ */
+function reporter(send) {
+  const nothing = () => ({ audioMs: 0, energy: 0, samples: 0, frames: /** @type {number[]} */ ([]) });
+  let [due, timing] = [nothing(), { audioMs: 0, busyMs: 0 }];
+  return (/** @type {Float32Array} */ samples, /** @type {number} */ audioMs, /** @type {number} */ busyMs) => {
+    for (const sample of samples) due.energy += sample * sample;
+    due.frames.push(...engine.frames());
+    due.samples += samples.length;
+    due.audioMs += audioMs;
+    timing = { audioMs: timing.audioMs + audioMs, busyMs: timing.busyMs + busyMs };
+    if (due.audioMs < AUDIO_MS_PER_REPORT) return;
+    const stepMs = timing.audioMs >= AUDIO_MS_PER_TIMING ? (timing.busyMs / timing.audioMs) * STEP_MS : undefined;
+    if (stepMs !== undefined) timing = { audioMs: 0, busyMs: 0 };
+    send({ report: { level: Math.sqrt(due.energy / due.samples), frames: new Float32Array(due.frames), stepMs } });
+    due = nothing();
   };
 }
 
-self.onmessage = async ({ data, ports: [reply] }) => {
+/**
+ * Not every browser can post an error, and none posts its `code`.
+ * @param {any} error
+ * @returns {Failure}
+ */
+const failure = (error) => ({ name: error?.name ?? "Error", message: `${error?.message ?? error}`, code: error?.code });
+
+self.onmessage = async (/** @type {MessageEvent<Request>} */ { data, ports: [port] }) => {
+  const reply = (/** @type {Reply} */ reply) => port?.postMessage(reply);
   try {
-    // The shipped model is fetched only if it is wanted, and beside the engine.
-    if (data.load) data.load.model ??= await Promise.all([fetchModel(), starting]).then(([model]) => model);
-    /** @type {Record<string, (request: any) => unknown>} */
-    const handler = await starting;
-    for (const [name, request] of Object.entries(data)) reply?.postMessage({ Ok: handler[name]?.(request) });
+    if (!Object.hasOwn(handlers, data?.name)) throw new TypeError(`there is no request called ${data?.name}`);
+    reply({ Ok: await Reflect.apply(handlers[data.name], undefined, data.args) });
   } catch (error) {
-    // tract asserts much of what a damaged graph makes false.
-    const cause =
-      data.load && error instanceof WebAssembly.RuntimeError ? "the file is not ONNX, or is damaged" : error;
-    reply?.postMessage({ Err: cause instanceof Error ? cause.message : String(cause) });
+    reply({ Err: failure(error) });
   }
 };

@@ -1,93 +1,169 @@
 //! The recognizer for browsers and Node: `sayso-kws` behind wasm-bindgen. It knows no page and no microphone.
 
-mod lessons;
+mod failure;
+mod messages;
+mod streaming;
+#[cfg(feature = "tract")]
+mod window;
 
-use sayso_kws::{Detection, Model, Pace};
-use serde::Serialize;
+use failure::Failure;
+use js_sys::Float32Array;
+use messages::{Detection, Example, Keyword, Vocabulary, Warning, to_js};
+use sayso_audio::{SampleRate, Sound, pcm};
+use sayso_kws::taught::{Lesson, Lessons};
+use sayso_kws::{Frame, Model, ModelError, Pace, typed};
+use streaming::Streaming;
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(typescript_custom_section)]
-const DETECTION: &str = "export type Detection = { word: string, timeMs: number, score: number };";
+/// Long audio is copied in this many samples at a time, since WebAssembly memory never shrinks.
+const PIECE: u32 = 1 << 15;
 
-/// tract registers its parts in constructors. Unless something calls them, the linker has every export run them again.
-#[cfg(target_arch = "wasm32")]
-#[wasm_bindgen(start)]
-#[expect(unsafe_code, reason = "the linker makes this function, and it may be called at any time")]
-fn start() {
-    unsafe extern "C" {
-        safe fn __wasm_call_ctors();
-    }
-    __wasm_call_ctors();
+/// What every kind of model can do.
+trait Recognizer {
+    fn push(&mut self, samples: &[f32], rate: SampleRate) -> Result<Vec<Detection>, ModelError>;
+    fn finish(&mut self) -> Result<Vec<Detection>, ModelError>;
+    fn fresh_frames(&self) -> &[Frame];
+    fn threshold(&mut self) -> &mut f32;
+    fn listen_for(&mut self, wanted: Wanted) -> Result<Vocabulary, Failure>;
+
+    /// Only Sayso's own models take typed and taught words.
+    fn streaming(&mut self) -> Result<&mut Streaming, Failure>;
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Heard<'a> {
-    word: &'a str,
-    time_ms: f64,
-    score: f32,
+#[derive(Clone)]
+struct Wanted {
+    keywords: Vec<typed::Keyword>,
+    /// The model's classes and the taught words, whether they are among the keywords or not.
+    includes_known: bool,
+}
+
+/// A change of its words that fails leaves them as they were. One that fails with the code `needs_pronunciations`
+/// can be repeated after `loadPronunciations`.
+#[wasm_bindgen]
+pub struct Engine {
+    recognizer: Box<dyn Recognizer>,
+    default_threshold: f32,
+    piece: Vec<f32>,
 }
 
 #[wasm_bindgen]
-pub struct Spotter {
-    model: Model,
-    spotter: sayso_kws::Spotter,
-}
-
-#[wasm_bindgen]
-impl Spotter {
-    /// A `live` spotter answers after each 40 ms; the other kind is quicker on recordings.
+impl Engine {
+    /// With `labels`, the model is someone else's classifier of one-second windows.
     #[wasm_bindgen(constructor)]
-    pub fn new(onnx: &[u8], live: bool) -> Result<Spotter, JsError> {
-        let model = Model::load(onnx, if live { Pace::Live } else { Pace::Bulk })?;
-        Ok(Self { spotter: sayso_kws::Spotter::new(&model)?, model })
-    }
-
-    /// The model's, and then those that were taught.
-    #[wasm_bindgen(getter)]
-    pub fn words(&self) -> Vec<String> {
-        let built_in = self.model.classes().commands();
-        let taught = self.spotter.vocabulary().words().map(String::from).filter(|word| !built_in.contains(word));
-        built_in.iter().cloned().chain(taught).collect()
-    }
-
-    #[wasm_bindgen(getter)]
-    pub fn threshold(&self) -> f32 {
-        self.spotter.detector.threshold
+    pub fn new(
+        onnx: &[u8],
+        labels: Option<String>,
+        features: Option<String>,
+        forces_tract: bool,
+    ) -> Result<Engine, Failure> {
+        let mut recognizer: Box<dyn Recognizer> = match (labels, features, forces_tract) {
+            (None, _, false) => Box::new(Streaming::new(Model::load(onnx, Pace::Live)?)?),
+            #[cfg(feature = "tract")]
+            (None, _, true) => Box::new(Streaming::new(Model::load_on_tract(onnx, Pace::Live)?)?),
+            #[cfg(feature = "tract")]
+            (Some(labels), features, _) => Box::new(window::Window::load(onnx, &labels, features.as_deref())?),
+            #[cfg(not(feature = "tract"))]
+            _ => return Err(ModelError::NeedsTract.into()),
+        };
+        Ok(Self { default_threshold: *recognizer.threshold(), recognizer, piece: Vec::new() })
     }
 
     /// 0 is the model's own threshold. Each step above it lowers the odds that a word needs by a third.
-    #[wasm_bindgen(setter)]
+    #[wasm_bindgen(js_name = setSensitivity)]
     pub fn set_sensitivity(&mut self, sensitivity: f32) {
-        let default = self.model.threshold();
-        let odds = default / (1.0 - default).max(0.001) / 1.5f32.powf(sensitivity);
-        self.spotter.detector.threshold = odds / (1.0 + odds);
+        let odds = self.default_threshold / (1.0 - self.default_threshold).max(0.001) / 1.5f32.powf(sensitivity);
+        *self.recognizer.threshold() = odds / (1.0 + odds);
     }
 
     #[wasm_bindgen(unchecked_return_type = "Detection[]")]
-    pub fn push(&mut self, samples: &[f32], sample_rate: u32) -> Result<JsValue, JsError> {
-        let detections = self.spotter.push(samples, sample_rate.try_into()?)?;
-        self.describe(&detections)
+    pub fn push(&mut self, samples: &Float32Array, sample_rate: u32) -> Result<JsValue, Failure> {
+        let (rate, length, mut detections) = (sample_rate.try_into()?, samples.length(), Vec::new());
+        for start in (0..length).step_by(PIECE as usize) {
+            let count = PIECE.min(length - start);
+            self.piece.resize(count as usize, 0.0);
+            samples.subarray(start, start + count).copy_to(&mut self.piece);
+            pcm::check_scale(&self.piece)?;
+            detections.extend(self.recognizer.push(&self.piece, rate)?);
+        }
+        Ok(to_js(&detections))
     }
 
-    /// Ends the stream, gives a command that it ended on, and is then as new.
+    /// Ends the stream, gives a word that it ended on, and is then as new.
     #[wasm_bindgen(unchecked_return_type = "Detection[]")]
-    pub fn finish(&mut self) -> Result<JsValue, JsError> {
-        let detections = self.spotter.finish()?;
-        self.describe(&detections)
+    pub fn finish(&mut self) -> Result<JsValue, Failure> {
+        Ok(to_js(&self.recognizer.finish()?))
     }
 
-    /// The log-mel frames that the last `push` made, one after another.
+    /// The log-mel frames that the last short `push` made, one after another.
     pub fn frames(&self) -> Vec<f32> {
-        self.spotter.scorer.fresh_frames().as_flattened().to_vec()
+        self.recognizer.fresh_frames().as_flattened().to_vec()
     }
 
-    fn describe(&self, detections: &[Detection]) -> Result<JsValue, JsError> {
-        let heard = |found: &Detection| Heard {
-            word: self.spotter.word(found.class),
-            time_ms: found.time.as_millis() as f64,
-            score: found.score,
-        };
-        Ok(serde_wasm_bindgen::to_value(&detections.iter().map(heard).collect::<Vec<_>>())?)
+    #[wasm_bindgen(js_name = loadPronunciations)]
+    pub fn load_pronunciations(&mut self, file: &[u8]) -> Result<(), Failure> {
+        self.recognizer.streaming()?.load_pronunciations(file)
     }
+
+    /// Without `words`, or with `includes_known`, it reports the model's classes and the taught words.
+    #[wasm_bindgen(js_name = setWords, unchecked_return_type = "Vocabulary")]
+    pub fn set_words(&mut self, words: Option<Vec<Keyword>>, includes_known: bool) -> Result<JsValue, Failure> {
+        let includes_known = includes_known || words.is_none();
+        let keyword = |given: &Keyword| typed::Keyword { word: given.word(), pronunciation: given.pronunciation() };
+        let keywords = words.iter().flatten().map(keyword).collect();
+        Ok(to_js(&self.recognizer.listen_for(Wanted { keywords, includes_known })?))
+    }
+
+    /// Adds a file's words. They must have been taught on this model.
+    #[wasm_bindgen(js_name = addTaught, unchecked_return_type = "Vocabulary")]
+    pub fn add_taught(&mut self, file: &[u8]) -> Result<JsValue, Failure> {
+        let streaming = self.recognizer.streaming()?;
+        let added = Lessons::from_file(file, Some(streaming.model.id()))?;
+        Ok(to_js(&streaming.add(added.all().to_vec())?))
+    }
+
+    /// Takes a file's words, whatever their model, in place of all others.
+    #[wasm_bindgen(js_name = setTaught, unchecked_return_type = "Vocabulary")]
+    pub fn set_taught(&mut self, file: &[u8]) -> Result<JsValue, Failure> {
+        Ok(to_js(&self.recognizer.streaming()?.learn(Lessons::from_file(file, None)?)?))
+    }
+
+    #[wasm_bindgen(js_name = taughtFile)]
+    pub fn taught_file(&mut self) -> Result<Vec<u8>, Failure> {
+        let streaming = self.recognizer.streaming()?;
+        Ok(streaming.lessons.to_file(streaming.model.id()))
+    }
+
+    /// Throws if `teach` would not take it.
+    #[wasm_bindgen(js_name = checkExample)]
+    pub fn check_example(&mut self, example: &Example) -> Result<(), Failure> {
+        self.recognizer.streaming()?.example(&sound(example)?).map(drop)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Vocabulary")]
+    pub fn teach(&mut self, word: String, examples: Vec<Example>) -> Result<JsValue, Failure> {
+        let streaming = self.recognizer.streaming()?;
+        let examples = examples.iter().map(|one| streaming.example(&sound(one)?)).collect::<Result<_, _>>()?;
+        Ok(to_js(&streaming.add(vec![Lesson { word, examples }])?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Vocabulary")]
+    pub fn forget(&mut self, word: &str) -> Result<JsValue, Failure> {
+        let streaming = self.recognizer.streaming()?;
+        let mut lessons = streaming.lessons.clone();
+        lessons.forget(word);
+        Ok(to_js(&streaming.learn(lessons)?))
+    }
+
+    /// About the taught words. It compares every one with every other.
+    #[wasm_bindgen(unchecked_return_type = "Warning[]")]
+    pub fn doubts(&mut self) -> Result<JsValue, Failure> {
+        let doubts = self.recognizer.streaming()?.taught.doubts();
+        Ok(to_js(&doubts.into_iter().map(Warning::of).collect::<Vec<_>>()))
+    }
+}
+
+fn sound(example: &Example) -> Result<Sound, Failure> {
+    let samples = example.samples().to_vec();
+    pcm::check_scale(&samples)?;
+    Ok(Sound { rate: example.sample_rate().try_into()?, samples })
 }

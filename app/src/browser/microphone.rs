@@ -1,16 +1,38 @@
-use gloo::events::EventListener;
+//! The page's side of `kws-wasm/js/capture.js`, which the npm package listens through too.
+
 use leptos::prelude::window;
 use sayso_audio::SampleRate;
 use sayso_campaign::wire::Capture;
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    AudioContext, AudioWorkletNode, AudioWorkletNodeOptions, ChannelCountMode, DomException, MediaDeviceInfo,
-    MediaDeviceKind, MediaStream, MediaStreamAudioSourceNode, MediaStreamConstraints, MediaStreamTrack, MessagePort,
-};
+use web_sys::{MediaDeviceInfo, MediaDeviceKind, MediaStream, MessagePort};
 
 use super::{Support, blob, json};
+
+#[wasm_bindgen(module = "/../kws-wasm/js/capture.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = Capture)]
+    type Script;
+
+    #[wasm_bindgen(static_method_of = Script, js_class = Capture, catch)]
+    async fn open(source: JsValue, worklet: &str, on_flow: &JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, getter)]
+    fn flow(this: &Script) -> JsValue;
+
+    #[wasm_bindgen(method, getter = sampleRate)]
+    fn sample_rate(this: &Script) -> u32;
+
+    #[wasm_bindgen(method, getter)]
+    fn settings(this: &Script) -> JsValue;
+
+    #[wasm_bindgen(method, js_name = sendTo)]
+    fn send_to(this: &Script, port: &MessagePort);
+
+    #[wasm_bindgen(method)]
+    fn close(this: &Script);
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MicrophoneError {
@@ -20,6 +42,18 @@ pub enum MicrophoneError {
     Missing,
     Busy,
     Lost,
+    Muted,
+    Suspended,
+}
+
+/// Whether sound arrives. All but `Ended` may pass by themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Flow {
+    Live,
+    Muted,
+    Suspended,
+    Ended,
 }
 
 #[derive(Clone, PartialEq)]
@@ -28,73 +62,89 @@ pub struct Device {
     pub name: String,
 }
 
-/// The track's constraints as we ask for them, and its settings as they were granted.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
+struct Source<'a> {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    stream: JsValue,
+    device_id: &'a str,
+    echo_cancellation: bool,
+}
+
+/// What the browser granted.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct Settings {
+    device_id: String,
+    sample_rate: Option<u32>,
     auto_gain_control: Option<bool>,
     echo_cancellation: Option<bool>,
     noise_suppression: Option<bool>,
 }
 
-/// Switches the device off when dropped, also if opening fails half way.
-struct Track(MediaStreamTrack);
-
-impl Drop for Track {
-    fn drop(&mut self) {
-        self.0.stop();
-    }
+/// Switches the device off when dropped.
+struct Open {
+    script: Script,
+    _on_flow: Closure<dyn Fn(JsValue)>,
 }
 
-struct Context(AudioContext);
-
-impl Drop for Context {
+impl Drop for Open {
     fn drop(&mut self) {
-        _ = self.0.close();
+        self.script.close();
     }
 }
 
 /// An open microphone, feeding the capture worklet.
 pub struct Microphone {
+    /// Of the blocks.
     pub rate: SampleRate,
     pub capture: Capture,
     pub device: String,
-    worklet: AudioWorkletNode,
-    _held: (EventListener, MediaStreamAudioSourceNode, Track, Context),
+    open: Open,
 }
 
 impl Microphone {
-    /// An empty `device`, or one that has gone, gets the browser's default.
-    pub async fn open(device: &str, on_lost: impl Fn() + 'static) -> Result<Self, MicrophoneError> {
+    /// An empty `device`, or one that has gone, gets the browser's default. `on_flow` hears of each change.
+    pub async fn open(device: &str, on_flow: impl Fn(Flow) + Clone + 'static) -> Result<Self, MicrophoneError> {
         match Support::detect() {
             Support::NotHttps => return Err(MicrophoneError::NotHttps),
             Support::Missing => return Err(MicrophoneError::Unsupported),
             Support::Full | Support::InApp => {}
         }
-        let stream = match request(device).await.map_err(refusal) {
-            Err(MicrophoneError::Missing) if !device.is_empty() => request("").await.map_err(refusal)?,
-            stream => stream?,
-        };
-        let track = Track(stream.get_audio_tracks().get(0).unchecked_into());
-        // At its own rate: Firefox distorts the microphone at any other.
-        let context = Context(AudioContext::new().map_err(|_| MicrophoneError::Busy)?);
-        let rate = SampleRate::try_from(context.0.sample_rate() as u32).map_err(|_| MicrophoneError::Unsupported)?;
-        let (source, worklet) = wire(&context.0, &stream).await.map_err(|_| MicrophoneError::Unsupported)?;
+        match Self::start(JsValue::UNDEFINED, device, on_flow.clone()).await {
+            Err(MicrophoneError::Missing) if !device.is_empty() => Self::start(JsValue::UNDEFINED, "", on_flow).await,
+            started => started,
+        }
+    }
 
-        let granted = track.0.get_settings();
-        let device = granted.get_device_id().unwrap_or_default();
-        let Settings { auto_gain_control, echo_cancellation, noise_suppression } =
-            serde_wasm_bindgen::from_value(granted.into()).unwrap_or_default();
-        let capture = Capture { sample_rate: Some(rate.hz()), auto_gain_control, echo_cancellation, noise_suppression };
-        let lost = EventListener::new(&track.0, "ended", move |_| on_lost());
-        Ok(Self { rate, capture, device, worklet, _held: (lost, source, track, context) })
+    /// Hears a sound of the page's own as if it came from a device.
+    pub async fn of(stream: MediaStream) -> Result<Self, MicrophoneError> {
+        Self::start(stream.into(), "", |_| {}).await
+    }
+
+    async fn start(stream: JsValue, device_id: &str, on_flow: impl Fn(Flow) + 'static) -> Result<Self, MicrophoneError> {
+        // Each new context needs the script again, and a round has to resume with no network.
+        let worklet = blob::address_of(&include_str!("../../../kws-wasm/js/worklet.js").into(), "text/javascript");
+        let on_flow = Closure::<dyn Fn(JsValue)>::new(move |flow| on_flow(flow_from(flow)));
+        // Echo cancelling alters speech, and the recognizer is trained on it unaltered.
+        let source = json::to_js(&Source { stream, device_id, echo_cancellation: false });
+        let script = Script::open(source, &worklet.map_err(refusal)?, on_flow.as_ref()).await.map_err(refusal)?;
+        let open = Open { script: script.unchecked_into(), _on_flow: on_flow };
+        let rate = SampleRate::try_from(open.script.sample_rate()).map_err(|_| MicrophoneError::Unsupported)?;
+        let Settings { device_id, sample_rate, auto_gain_control, echo_cancellation, noise_suppression } =
+            serde_wasm_bindgen::from_value(open.script.settings()).unwrap_or_default();
+        let capture = Capture { sample_rate, auto_gain_control, echo_cancellation, noise_suppression };
+        Ok(Self { rate, capture, device: device_id, open })
+    }
+
+    /// It may be `Suspended` for a moment after opening.
+    pub fn flow(&self) -> Flow {
+        flow_from(self.open.script.flow())
     }
 
     /// From now on the worklet posts its blocks of samples, each a `Float32Array`, to `port`.
     pub fn send_to(&self, port: &MessagePort) {
-        let posted =
-            self.worklet.port().and_then(|own| own.post_message_with_transferable(port, &js_sys::Array::of1(port)));
-        posted.expect("the port is fresh");
+        self.open.script.send_to(port);
     }
 
     /// Their names are known only once the microphone has been allowed.
@@ -109,44 +159,15 @@ impl Microphone {
     }
 }
 
-async fn request(device: &str) -> Result<MediaStream, JsValue> {
-    // All three alter speech, and the recognizer is trained on it unaltered.
-    let off = Some(false);
-    let audio = json::to_js(&Settings { auto_gain_control: off, echo_cancellation: off, noise_suppression: off });
-    if !device.is_empty() {
-        let exact = js_sys::Object::new();
-        js_sys::Reflect::set(&exact, &"exact".into(), &device.into())?;
-        js_sys::Reflect::set(&audio, &"deviceId".into(), &exact)?;
-    }
-    let constraints = MediaStreamConstraints::new();
-    constraints.set_audio(&audio);
-    let asking = window().navigator().media_devices()?.get_user_media_with_constraints(&constraints)?;
-    Ok(JsFuture::from(asking).await?.unchecked_into())
+fn flow_from(name: JsValue) -> Flow {
+    serde_wasm_bindgen::from_value(name).unwrap_or(Flow::Ended)
 }
 
 fn refusal(error: JsValue) -> MicrophoneError {
-    match error.unchecked_into::<DomException>().name().as_str() {
+    match String::from(error.unchecked_into::<js_sys::Error>().name()).as_str() {
         "NotAllowedError" | "SecurityError" => MicrophoneError::Denied,
         "NotFoundError" | "OverconstrainedError" => MicrophoneError::Missing,
         "NotReadableError" | "AbortError" => MicrophoneError::Busy,
         _ => MicrophoneError::Unsupported,
     }
-}
-
-async fn wire(
-    context: &AudioContext,
-    stream: &MediaStream,
-) -> Result<(MediaStreamAudioSourceNode, AudioWorkletNode), JsValue> {
-    // Each new context needs the script again, and a round has to resume with no network.
-    let script = blob::address_of(&include_str!("../../../kws-wasm/js/worklet.js").into(), "text/javascript")?;
-    JsFuture::from(context.audio_worklet()?.add_module(&script)?).await?;
-    let mono = AudioWorkletNodeOptions::new();
-    mono.set_channel_count(1);
-    mono.set_channel_count_mode(ChannelCountMode::Explicit);
-    let worklet = AudioWorkletNode::new_with_options(context, "sayso-capture", &mono)?;
-    let source = context.create_media_stream_source(stream)?;
-    // The worklet outputs silence, but browsers only run what leads to the destination.
-    source.connect_with_audio_node(&worklet)?.connect_with_audio_node(&context.destination())?;
-    _ = context.resume()?;
-    Ok((source, worklet))
 }

@@ -9,7 +9,7 @@ mod support;
 mod worker;
 
 pub use locks::{TabLock, WakeLock};
-pub use microphone::{Device, Microphone, MicrophoneError};
+pub use microphone::{Device, Flow, Microphone, MicrophoneError};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 pub use support::Support;

@@ -6,7 +6,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::ServiceWorkerRegistration;
 
-/// Keeps a part of the site on the device: `page`, `codec` or `recognizer`. Where it cannot, the site just needs a network.
+/// Keeps a part of the site on the device: `scripts/service-worker.js` names them. Where it cannot, the site just needs a network.
 pub fn keep(part: &'static str) {
     let workers = window().navigator().service_worker();
     if workers.is_undefined() || cfg!(debug_assertions) {

@@ -16,6 +16,7 @@ use wasm_bindgen::JsValue;
 pub use work::answer;
 
 use crate::browser::Worker;
+use crate::texts::t;
 
 #[derive(Serialize, Deserialize)]
 enum Request {
@@ -51,6 +52,15 @@ pub struct Recording {
     pub samples: Float32Array,
     #[serde(with = "serde_bytes")]
     pub outline: Vec<u8>,
+    /// Where audio is first lost. Silence stands in for it.
+    pub damaged_at_ms: Option<f64>,
+}
+
+/// Why a file gave no recording. The message is in English; the code can be translated.
+#[derive(Serialize, Deserialize)]
+pub struct Unreadable {
+    pub code: String,
+    pub message: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -89,8 +99,13 @@ pub async fn encode(sound: &Sound) -> Result<JsValue, String> {
     Ok(ask::<File>(Request::Encode { samples: sound.samples.as_slice().into(), rate: sound.rate }).await?.0)
 }
 
-pub async fn read(file: Uint8Array) -> Result<Recording, String> {
-    ask(Request::Read(file)).await
+pub async fn read(file: Uint8Array) -> Result<Recording, Unreadable> {
+    // A decoder that traps takes the worker with it, so its failure comes as text.
+    let crash = |message: String| {
+        let code = if message == t("worker.failed") { "unfetched" } else { "damaged_audio" };
+        Unreadable { code: code.into(), message }
+    };
+    ask(Request::Read(file)).await.map_err(crash)?
 }
 
 pub async fn zip(entries: Vec<Entry>) -> Result<File, String> {

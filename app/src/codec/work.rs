@@ -4,11 +4,11 @@ use std::io::{Cursor, Write};
 use std::time::Duration;
 
 use js_sys::Uint8Array;
-use sayso_audio::{Reader, SampleRate, Sound, level, opus, take};
+use sayso_audio::{Error, Reader, SampleRate, Sound, level, opus, take};
 use wasm_bindgen::{JsError, JsValue};
 use zip::write::SimpleFileOptions;
 
-use super::{CheckedTake, Entry, File, Recording, Request};
+use super::{CheckedTake, Entry, File, Recording, Request, Unreadable};
 use crate::browser::json::to_js;
 
 /// A phone holds this much as samples; `sayso spot` streams any length.
@@ -24,10 +24,7 @@ pub fn answer(request: JsValue) -> Result<JsValue, JsError> {
             to_js(&CheckedTake { ogg: ogg(&sound), outline: outline(&sound, TAKE_BARS), fault })
         }
         Request::Encode { samples, rate } => to_js(&File(ogg(&Sound { rate, samples: samples.to_vec() }))),
-        Request::Read(file) => {
-            let sound = Reader::open(Cursor::new(file.to_vec()), SampleRate::SPEECH)?.read_all(LONGEST_FILE)?;
-            to_js(&Recording { samples: sound.samples.as_slice().into(), outline: outline(&sound, FILE_BARS) })
-        }
+        Request::Read(file) => to_js(&read(file.to_vec()).map_err(unreadable)),
         Request::Zip(entries) => {
             let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
             for Entry { name, bytes } in entries {
@@ -37,6 +34,21 @@ pub fn answer(request: JsValue) -> Result<JsValue, JsError> {
             to_js(&File(Uint8Array::from(archive.finish()?.get_ref().as_slice()).into()))
         }
     })
+}
+
+fn read(file: Vec<u8>) -> Result<Recording, Error> {
+    let (sound, damage) = Reader::open(Cursor::new(file), SampleRate::SPEECH)?.read_past_damage(LONGEST_FILE)?;
+    let damaged_at_ms = damage.map(|damage| damage.at.as_secs_f64() * 1000.0);
+    Ok(Recording { samples: sound.samples.as_slice().into(), outline: outline(&sound, FILE_BARS), damaged_at_ms })
+}
+
+fn unreadable(error: Error) -> Unreadable {
+    let code = match error {
+        Error::NotAudio | Error::Unsupported(_) | Error::Rate(_) | Error::Scale(_) => "unreadable_format",
+        Error::TooLong(_) => "long_audio",
+        _ => "damaged_audio",
+    };
+    Unreadable { code: code.into(), message: error.to_string() }
 }
 
 fn ogg(sound: &Sound) -> JsValue {

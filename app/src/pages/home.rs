@@ -12,9 +12,9 @@ fn ornament() -> Vec<u8> {
 
 #[component]
 pub fn Home() -> impl IntoView {
-    let way_in = |route: Route, icon, [title, text, action]: [&str; 3]| {
+    let way_in = |href: String, icon, [title, text, action]: [&str; 3]| {
         view! {
-            <a class="card way-in" href=route.href()>
+            <a class="card way-in" href=href>
                 <span class="badge">
                     <Icon name=icon />
                 </span>
@@ -33,6 +33,7 @@ pub fn Home() -> impl IntoView {
             </li>
         }
     };
+    let embed = format!("{}?embed", Route::Listen.href());
     view! {
         <section class="hero">
             <Waveform bars=ornament() />
@@ -40,8 +41,10 @@ pub fn Home() -> impl IntoView {
             <p class="lead">{t("home.lead")}</p>
         </section>
         <div class="ways-in">
-            {way_in(Route::Contribute, "mic", ["nav.contribute", "home.contribute", "home.contribute.action"])}
-            {way_in(Route::Listen, "logo", ["nav.listen", "home.listen", "home.listen.action"])}
+            {way_in(Route::Contribute.href().into(), "mic", ["nav.contribute", "home.contribute", "home.contribute.action"])}
+            {way_in(Route::Listen.href().into(), "logo", ["nav.listen", "home.listen", "home.listen.action"])}
+            {way_in(Route::Teach.href().into(), "star", ["nav.teach", "home.teach", "home.teach.action"])}
+            {way_in(embed, "code", ["home.build.title", "home.build", "home.build.action"])}
         </div>
         <ul class="promises">
             {promise("shield", ["home.anonymous.title", "home.anonymous"])}

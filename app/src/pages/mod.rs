@@ -1,11 +1,9 @@
 mod contribute;
 mod home;
-mod listen;
-mod office;
+mod lazy;
 mod withdraw;
 
 pub use contribute::Contribute;
 pub use home::Home;
-pub use listen::Listen;
-pub use office::Office;
+pub use lazy::Lazy;
 pub use withdraw::Withdraw;

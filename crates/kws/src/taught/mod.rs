@@ -3,6 +3,7 @@
 mod lessons;
 mod matcher;
 mod vocabulary;
+mod voicing;
 
 pub use lessons::{Example, ExampleFault, Lesson, Lessons, LessonsError};
 pub(crate) use matcher::Matcher;

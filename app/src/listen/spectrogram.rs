@@ -26,10 +26,12 @@ impl Spectrogram {
     }
 
     pub fn draw(&mut self, frames: &[f32]) -> Option<()> {
-        for frame in frames.chunks(BANDS) {
-            for (row, level) in self.pixels.chunks_mut(FRAMES * 4).zip(frame.iter().rev()) {
-                row.copy_within(4.., 0);
-                row[FRAMES * 4 - 1] = (255.0 * (level - FAINTEST) / (STRONGEST - FAINTEST)) as u8;
+        let fresh = &frames[frames.len().saturating_sub(FRAMES * BANDS)..];
+        let shift = fresh.len() / BANDS * 4;
+        for (row, band) in self.pixels.chunks_mut(FRAMES * 4).zip((0..BANDS).rev()) {
+            row.copy_within(shift.., 0);
+            for (pixel, frame) in row[FRAMES * 4 - shift..].chunks_mut(4).zip(fresh.chunks(BANDS)) {
+                pixel[3] = (255.0 * (frame[band] - FAINTEST) / (STRONGEST - FAINTEST)) as u8;
             }
         }
         let shape = ImageData::new_with_u8_clamped_array(Clamped(&self.pixels), FRAMES as u32).ok()?;

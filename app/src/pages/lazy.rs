@@ -1,4 +1,4 @@
-//! Stands in for the review and the dashboard, which are a module of their own: `bin/office.rs`.
+//! Stands in for pages that are a module of their own: `bin/listen.rs` and `bin/office.rs`.
 
 use js_sys::Promise;
 use leptos::html::Div;
@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use crate::texts::t;
-use crate::widgets::Problem;
+use crate::widgets::{Button, Problem};
 
 #[wasm_bindgen]
 extern "C" {
@@ -35,23 +35,30 @@ impl Drop for Unmount {
     }
 }
 
-async fn load() -> Result<Module, JsValue> {
-    let module: Module = JsFuture::from(import("./office.js")).await?.unchecked_into();
+async fn load(script: &str) -> Result<Module, JsValue> {
+    let module: Module = JsFuture::from(import(script)).await?.unchecked_into();
     JsFuture::from(module.start()).await.map(|_| module)
 }
 
 #[component]
-pub fn Office() -> impl IntoView {
+pub fn Lazy(script: &'static str) -> impl IntoView {
     let (parent, problem) = (NodeRef::<Div>::new(), RwSignal::new(None));
     spawn_local_scoped_with_cancellation(async move {
-        let (Ok(module), Some(parent)) = (load().await, parent.get_untracked()) else {
+        let (Ok(module), Some(parent)) = (load(script).await, parent.get_untracked()) else {
             return problem.set(Some(t("worker.failed")));
         };
         let _until_the_page_is_left = Unmount(module.mount(&parent));
         std::future::pending().await
     });
+    // A browser remembers a failed import for as long as the page lives.
+    let reload = || _ = window().location().reload();
     view! {
-        <Problem text=problem />
+        <Show when=move || problem.read().is_some()>
+            <div class="column">
+                <Problem text=problem />
+                <Button icon="redo" text=t("try_again") press=reload />
+            </div>
+        </Show>
         <div node_ref=parent></div>
     }
 }

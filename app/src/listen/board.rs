@@ -1,17 +1,21 @@
 use std::time::Duration;
 
+use leptos::html::Section;
 use leptos::prelude::*;
 
-use crate::game::{COLUMNS, Cell, Game, ROWS};
+use super::hearing::Hearing;
+use super::live::Switch;
+use crate::game::{COLUMNS, Cell, ROWS};
 use crate::texts::{t, t_count, t_with};
-use crate::widgets::{Icon, Mic};
+use crate::widgets::Icon;
 
 const TICK: Duration = Duration::from_millis(1400);
 
 #[component]
-pub fn Board(game: RwSignal<Game>, mic: Mic) -> impl IntoView {
+pub fn Board(hearing: Hearing, board: NodeRef<Section>) -> impl IntoView {
+    let game = hearing.game;
     Effect::new(move || {
-        if mic.is_on()
+        if hearing.is_on()
             && let Ok(ticking) = set_interval_with_handle(move || game.write().tick(), TICK)
         {
             on_cleanup(move || ticking.clear());
@@ -24,7 +28,7 @@ pub fn Board(game: RwSignal<Game>, mic: Mic) -> impl IntoView {
     };
     let caught = Memo::new(move |_| game.read().stars_caught as usize);
     view! {
-        <section class="card game">
+        <section class="card game" node_ref=board>
             <div class="ends">
                 <h2>{t("game.title")}</h2>
                 <span class="tag" role="status">
@@ -38,6 +42,7 @@ pub fn Board(game: RwSignal<Game>, mic: Mic) -> impl IntoView {
                 </div>
                 <div class="piece firefly" style:translate=move || place(game.read().firefly)></div>
             </div>
+            <Switch hearing texts=["game.start", "game.stop"] />
         </section>
     }
 }

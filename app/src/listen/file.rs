@@ -5,14 +5,16 @@ use sayso_audio::SampleRate;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
-use super::{Detection, DetectionRow, Recognizer};
+use super::Recognizer;
+use super::engine::Detection;
+use super::failure::Failure;
+use super::history::{DetectionRow, clock};
 use crate::browser::blob;
 use crate::codec;
 use crate::texts::{t, t_count, t_with};
 use crate::widgets::{Icon, Problem, Waveform};
 
 const LARGEST_MB: u32 = 250;
-const LARGEST_MODEL_MB: u32 = 16;
 /// From the middle of a word to the moment that it is recognised, roughly.
 const DELAY_MS: f64 = 400.0;
 /// Past this many, the marks' words would cover each other.
@@ -23,20 +25,23 @@ struct Analysis {
     name: String,
     outline: Vec<u8>,
     length_ms: f64,
+    damaged_at_ms: Option<f64>,
     detections: Vec<Detection>,
 }
 
-pub async fn bytes_of(file: &File, largest_mb: u32) -> Result<js_sys::Uint8Array, String> {
+pub async fn bytes_of(file: &File, largest_mb: u32) -> Result<js_sys::Uint8Array, Failure> {
     if file.size() > f64::from(largest_mb) * 1e6 {
-        return Err(t_count("file.too_large", largest_mb as usize));
+        return Err(Failure::plain(t_count("file.too_large", largest_mb as usize)));
     }
-    Ok(js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.map_err(|_| t("file.unreadable"))?))
+    let bytes = JsFuture::from(file.array_buffer()).await.map_err(|_| Failure::plain(t("file.unreadable")))?;
+    Ok(js_sys::Uint8Array::new(&bytes))
 }
 
-async fn analyse(file: &File, recognizer: Recognizer) -> Result<Analysis, String> {
-    let codec::Recording { samples, outline } = codec::read(bytes_of(file, LARGEST_MB).await?).await?;
+async fn analyse(file: &File, recognizer: Recognizer) -> Result<Analysis, Failure> {
+    let codec::Recording { samples, outline, damaged_at_ms } = codec::read(bytes_of(file, LARGEST_MB).await?).await?;
     let length_ms = SampleRate::SPEECH.duration_of(samples.length().into()).as_secs_f64() * 1000.0;
-    Ok(Analysis { name: file.name(), outline, length_ms, detections: recognizer.spot(samples).await? })
+    let detections = recognizer.spot(&samples).await?;
+    Ok(Analysis { name: file.name(), outline, length_ms, damaged_at_ms, detections })
 }
 
 #[component]
@@ -49,8 +54,7 @@ pub fn FileDrop(recognizer: Recognizer) -> impl IntoView {
         outcome.set(None);
         is_busy.set(true);
         spawn_local(async move {
-            let failed = |cause| t_with("file.failed", &[("cause", &cause), ("name", &file.name())]);
-            outcome.try_set(Some(analyse(&file, recognizer).await.map_err(failed)));
+            outcome.try_set(Some(analyse(&file, recognizer).await.map_err(|failure| failure.of(&file.name()))));
             is_busy.try_set(false);
         });
     };
@@ -101,42 +105,8 @@ pub fn FileButton(
 }
 
 #[component]
-pub fn ModelChoice(recognizer: Recognizer) -> impl IntoView {
-    let problem = RwSignal::new(None);
-    let load = move |files: Vec<File>| {
-        let Some(file) = files.into_iter().next() else { return };
-        spawn_local(async move {
-            let loaded = async { recognizer.use_model(bytes_of(&file, LARGEST_MODEL_MB).await?).await };
-            problem.try_set(
-                loaded.await.err().map(|cause| t_with("file.failed", &[("cause", &cause), ("name", &file.name())])),
-            );
-        });
-    };
-    view! {
-        <section class="card own">
-            <h2>{t("own.title")}</h2>
-            <p class="small">{t("own.lead")}</p>
-            <div class="row">
-                <a class="button" href=crate::route::Route::Teach.href()>
-                    <Icon name="mic" />
-                    {t("teach.title")}
-                </a>
-                <FileButton
-                    icon="send"
-                    text="own.model"
-                    accept=".onnx"
-                    disabled=Signal::derive(move || !recognizer.is_ready())
-                    choose=load
-                />
-            </div>
-            <Problem text=problem />
-        </section>
-    }
-}
-
-#[component]
 fn Findings(analysis: Analysis) -> impl IntoView {
-    let Analysis { name, outline, length_ms, detections } = analysis;
+    let Analysis { name, outline, length_ms, damaged_at_ms, detections } = analysis;
     let mark = |detection: &Detection| {
         let percent = ((detection.time_ms - DELAY_MS) / length_ms).clamp(0.0, 1.0) * 100.0;
         view! {
@@ -148,11 +118,12 @@ fn Findings(analysis: Analysis) -> impl IntoView {
     let marks = detections.iter().map(mark).collect_view();
     view! {
         <p role="status">
-            <strong>{name}</strong>
+            <strong><bdi>{name}</bdi></strong>
             ": "
             {t_count("file.found", detections.len())}
         </p>
-        <div class="timeline" aria-hidden="true">
+        {damaged_at_ms.map(|at| view! { <p class="notice warning">{t_with("file.damaged", &[("time", &clock(at))])}</p> })}
+        <div class="timeline" dir="ltr" aria-hidden="true">
             <Waveform bars=outline />
             {marks}
         </div>

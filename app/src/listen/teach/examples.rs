@@ -6,14 +6,16 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sayso_audio::take::{self, Fault, Rules};
 use sayso_audio::{SampleRate, Sound, Tape};
-use sayso_campaign::{Cue, Cut, Pace, Prompt, Round, Timings, Verdict};
+use sayso_campaign::{Cue, Cut, Outcome, Pace, Prompt, Round, Timings};
 use wasm_bindgen::JsCast;
 use web_sys::File;
 
-use super::super::file::bytes_of;
 use super::{Class, LARGEST_MB};
 use crate::browser::Inbox;
 use crate::codec;
+use crate::listen::engine::Example;
+use crate::listen::failure::Failure;
+use crate::listen::file::bytes_of;
 use crate::texts::{t, t_count, t_with};
 use crate::widgets::{Button, Mic, advice};
 
@@ -27,7 +29,7 @@ const MIN_LEVEL: f32 = 0.0005;
 
 /// Says what is missing, before anyone has spoken in vain.
 pub fn can_begin(class: Class) -> bool {
-    let (name, taught) = (class.name.get(), class.recognizer.knowledge.get().taught);
+    let (name, taught) = (class.name.get(), class.recognizer.vocabulary.get().taught);
     let problem = match name.trim() {
         "" => Some(t("teach.unnamed")),
         name if taught.len() >= MOST_WORDS && !taught.iter().any(|word| word == name) => {
@@ -43,16 +45,19 @@ pub async fn from_files(class: Class, files: Vec<File>) -> Result<(), String> {
     if !FILES.contains(&files.len()) {
         return Err(t("teach.file_count"));
     }
-    for (place, file) in files.iter().enumerate() {
-        let add = async {
-            let samples = codec::read(bytes_of(file, LARGEST_MB).await?).await?.samples;
-            class.recognizer.add_example(samples, SampleRate::SPEECH, place == 0).await?.map_or(Ok(()), |fault| {
-                Err(t(if fault == "too_long" { "teach.file_too_long" } else { "teach.file_no_word" }))
-            })
+    let mut examples = Vec::new();
+    for file in &files {
+        let read = async {
+            let recording = codec::read(bytes_of(file, LARGEST_MB).await?).await?;
+            if recording.damaged_at_ms.is_some() {
+                return Err(Failure::plain(t("reason.damaged_audio")));
+            }
+            let example = Example { samples: recording.samples, sample_rate: SampleRate::SPEECH };
+            class.recognizer.ready()?.check(&example).await.map(|()| example)
         };
-        add.await.map_err(|cause: String| t_with("file.failed", &[("cause", &cause), ("name", &file.name())]))?;
+        examples.push(read.await.map_err(|failure| failure.of(&file.name()))?);
     }
-    class.conclude().await
+    class.conclude(examples).await
 }
 
 #[derive(Clone, Copy)]
@@ -62,15 +67,17 @@ pub struct Recording {
     listening: Mic,
     round: RwSignal<Round>,
     fault: RwSignal<Option<Fault>>,
+    examples: StoredValue<Vec<Example>, LocalStorage>,
 }
 
 impl Recording {
     pub fn new(class: Class, listening: Mic) -> Self {
         let (round, fault) = (RwSignal::new(Round::new([], TIMINGS)), RwSignal::new(None));
-        let this = StoredValue::new(None::<Self>);
+        let (this, examples) = (StoredValue::new(None::<Self>), StoredValue::new_local(Vec::new()));
         let mic = Mic::new(move |microphone| {
             let mut tape = Tape::new(microphone.rate, 2 * TIMINGS.record());
             let prompt = Prompt { slot: Default::default(), label: String::new(), text: class.name.get_untracked() };
+            examples.set_value(Vec::new());
             round.set(Round::new(vec![prompt; EXAMPLES], TIMINGS));
             round.write().resume(Duration::ZERO, Pace::Timed);
             let (inbox, port) = Inbox::open(move |block| {
@@ -84,7 +91,7 @@ impl Recording {
             microphone.send_to(&port);
             inbox
         });
-        let recording = Self { class, mic, listening, round, fault };
+        let recording = Self { class, mic, listening, round, fault, examples };
         this.set_value(Some(recording));
         recording
     }
@@ -105,28 +112,33 @@ impl Recording {
             Rules { lead: cut.lead, length: cut.length, min_level: MIN_LEVEL, longest_phrase: Some(TIMINGS.clip()) };
         let mut fault = take::cut(&recording, rules).fault;
         if fault.is_none() {
-            let is_first = self.round.try_with_untracked(Round::remaining) == Some(EXAMPLES);
-            let added =
-                self.class.recognizer.add_example(recording.samples.as_slice().into(), recording.rate, is_first).await;
-            fault = added.map_or(Some(Fault::Noisy), |refusal| refusal.map(|_| Fault::Noisy));
+            let example = Example { samples: recording.samples.as_slice().into(), sample_rate: recording.rate };
+            match async { self.class.recognizer.ready()?.check(&example).await }.await {
+                Ok(()) => _ = self.examples.try_update_value(|examples| examples.push(example)),
+                Err(failure) if failure.is("classes_only") => return self.give_up(self.class.refusal(&failure)),
+                Err(failure) => fault = Some(if failure.is("too_long") { Fault::TooLong } else { Fault::Noisy }),
+            }
         }
         self.fault.try_set(fault);
         // A bad example is never kept: it would be matched for good.
         let cue = self.round.try_update(|round| {
-            round.judge(if fault.is_some() { Verdict::Again } else { Verdict::Good });
+            round.judge(if fault.is_some() { Outcome::Again } else { Outcome::Good });
             round.cue()
         });
         match (cue, fault) {
             (Some(Cue::Finished), _) if untrack(|| self.mic.is_on()) => {
                 self.mic.stop();
-                self.class.attempt(async move { self.class.conclude().await.map(|()| self.listening.start()) });
+                let examples = self.examples.get_value();
+                self.class.attempt(async move { self.class.conclude(examples).await.map(|()| self.listening.start()) });
             }
-            (Some(Cue::Paused), Some(fault)) => {
-                self.mic.stop();
-                self.class.problem.set(Some(format!("{} {}", why(fault), t("round.check_microphone"))));
-            }
+            (Some(Cue::Paused), Some(fault)) => self.give_up(format!("{} {}", why(fault), t("round.check_microphone"))),
             _ => {}
         }
+    }
+
+    fn give_up(self, problem: String) {
+        self.mic.stop();
+        self.class.problem.try_set(Some(problem));
     }
 }
 

@@ -12,7 +12,7 @@ const LINGER: Duration = Duration::from_millis(300);
 
 #[component]
 pub fn Controls(recognizer: Recognizer, mic: Mic) -> impl IntoView {
-    let sensitivity = RwSignal::new(0i8);
+    let sensitivity = recognizer.sensitivity;
     let hold_to_talk = RwSignal::new(false);
     let is_held = RwSignal::new(false);
     let is_open = RwSignal::new(false);
@@ -24,9 +24,8 @@ pub fn Controls(recognizer: Recognizer, mic: Mic) -> impl IntoView {
         }
     });
     Effect::new(move || {
-        if recognizer.is_ready() {
-            recognizer.tune(sensitivity.get(), hold_to_talk.get() && !is_open.get());
-        }
+        let is_deaf = mic.is_on() && hold_to_talk.get() && !is_open.get();
+        recognizer.engine.get().inspect(|engine| engine.deafen(is_deaf));
     });
     let key = move |event: KeyboardEvent, is_down| {
         if matches!(event.key().as_str(), " " | "Enter") {
@@ -34,6 +33,8 @@ pub fn Controls(recognizer: Recognizer, mic: Mic) -> impl IntoView {
         }
     };
     view! {
+        <section class="card settings">
+        <h2>{t("listen.settings")}</h2>
         <Show when=move || hold_to_talk.get()>
             <button
                 type="button"
@@ -73,5 +74,6 @@ pub fn Controls(recognizer: Recognizer, mic: Mic) -> impl IntoView {
                 {t("listen.hold_to_talk")}
             </label>
         </div>
+        </section>
     }
 }

@@ -2,17 +2,20 @@
 
 mod examples;
 
+use js_sys::JsString;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
 
 use super::Recognizer;
+use super::engine::{Example, Lesson};
+use super::failure::Failure;
 use super::file::{FileButton, bytes_of};
-use super::recognizer::Doubt;
+use super::typed::{quoted, tags};
 use crate::browser::blob;
 use crate::texts::{t, t_with};
-use crate::widgets::{Button, Icon, Mic, MicProblem, Problem};
+use crate::widgets::{Button, Icon, Mic, MicProblem, Problem, Undo, UndoNotice};
 
 const LARGEST_MB: u32 = 32;
 
@@ -22,6 +25,7 @@ struct Class {
     name: RwSignal<String>,
     problem: RwSignal<Option<String>>,
     is_busy: RwSignal<bool>,
+    undo: Undo,
 }
 
 impl Class {
@@ -36,21 +40,42 @@ impl Class {
         });
     }
 
-    /// The examples so far become the word that is named.
-    async fn conclude(self) -> Result<(), String> {
-        self.recognizer.teach(self.name.try_get_untracked().unwrap_or_default()).await?;
+    /// The examples become the word that is named.
+    async fn conclude(self, examples: Vec<Example>) -> Result<(), String> {
+        let name = self.name.try_get_untracked().unwrap_or_default();
+        let word = JsString::from(name.trim()).normalize("NFC").into();
+        self.learn(Lesson::Teach(word, examples)).await.map_err(|failure| self.refusal(&failure))?;
         self.name.try_set(String::new());
         Ok(())
+    }
+
+    /// Says what it took away, which can then be brought back.
+    async fn learn(self, lesson: Lesson) -> Result<(), Failure> {
+        let forgotten = if let Lesson::Forget(word) = &lesson { Some(quoted(word)) } else { None };
+        let (before, replaced) = self.recognizer.learn(lesson).await?;
+        let replaced = replaced.iter().map(|word| quoted(word)).reduce(|all, word| format!("{all}, {word}"));
+        let text = forgotten.map(|words| t_with("teach.forgotten", &[("words", &words)]));
+        let text = text.or(replaced.map(|words| t_with("teach.replaced", &[("words", &words)])));
+        if let Some(text) = text {
+            let put_back = async move { self.recognizer.learn(Lesson::Add(before.into())).await };
+            self.undo.offer(text, move || self.attempt(async { put_back.await.map(drop).map_err(|why| why.reason()) }));
+        }
+        Ok(())
+    }
+
+    fn refusal(self, failure: &Failure) -> String {
+        failure.of(&quoted(&self.name.try_get_untracked().unwrap_or_default()))
     }
 }
 
 #[component]
 pub fn Teach(recognizer: Recognizer, listening: Mic) -> impl IntoView {
     let class =
-        Class { recognizer, name: RwSignal::default(), problem: RwSignal::default(), is_busy: RwSignal::default() };
+        Class { recognizer, name: RwSignal::default(), problem: RwSignal::default(), is_busy: RwSignal::default(), undo: Undo::new() };
     let recording = examples::Recording::new(class, listening);
     let is_teaching = move || class.is_busy.get() || recording.is_running();
     let is_blocked = Signal::derive(move || !recognizer.is_ready() || is_teaching());
+    let is_taught = move || recognizer.vocabulary.read().taught.iter().any(|word| word == class.name.read().trim());
     let say = move |event: SubmitEvent| {
         event.prevent_default();
         if !is_blocked.get() && examples::can_begin(class) {
@@ -73,6 +98,9 @@ pub fn Teach(recognizer: Recognizer, listening: Mic) -> impl IntoView {
                     <span>{t("teach.name")}</span>
                     <input maxlength="60" autocomplete="off" dir="auto" readonly=is_teaching bind:value=class.name />
                 </label>
+                <Show when=is_taught>
+                    <p class="notice warning" role="status">{t("teach.will_replace")}</p>
+                </Show>
                 <div class="row">
                     <button class="button primary" disabled=is_blocked>
                         <Icon name="mic" />
@@ -103,13 +131,16 @@ fn Taught(class: Class, is_blocked: Signal<bool>) -> impl IntoView {
     let recognizer = class.recognizer;
     let row = move |word: String| {
         let (label, own) = (t_with("teach.forget", &[("word", &word)]), word.clone());
-        let doubts: Vec<_> =
-            recognizer.knowledge.read().doubts.iter().filter_map(|doubt| warning(doubt, &word)).collect();
+        let doubts = tags(&recognizer.doubts.read(), &word, false);
+        let forget = move |_| {
+            let lesson = Lesson::Forget(own.clone());
+            class.attempt(async move { class.learn(lesson).await.map_err(|failure| failure.reason()) })
+        };
         view! {
             <li>
                 <div class="about">
                     <strong dir="auto">{word}</strong>
-                    {doubts.into_iter().map(|text| view! { <span class="tag warning">{text}</span> }).collect_view()}
+                    {doubts}
                 </div>
                 <button
                     type="button"
@@ -117,7 +148,7 @@ fn Taught(class: Class, is_blocked: Signal<bool>) -> impl IntoView {
                     aria-label=label.clone()
                     title=label
                     disabled=is_blocked
-                    on:click=move |_| class.attempt(recognizer.forget(own.clone()))
+                    on:click=forget
                 >
                     <Icon name="delete" />
                 </button>
@@ -126,41 +157,30 @@ fn Taught(class: Class, is_blocked: Signal<bool>) -> impl IntoView {
     };
     let save = move || {
         class.attempt(async move {
-            blob::save(&recognizer.file(), "application/json", "sayso-words.json").map_err(|_| t("review.cannot_save"))
+            let file = recognizer.taught_file().await.map_err(|failure| failure.reason())?;
+            blob::save(&file, "application/json", "sayso-words.json").map_err(|_| t("review.cannot_save"))
         })
     };
     let load = move |files: Vec<File>| {
         class.attempt(async move {
             for file in files {
-                let read = async { recognizer.read(bytes_of(&file, LARGEST_MB).await?).await };
-                read.await.map_err(|cause| t_with("file.failed", &[("cause", &cause), ("name", &file.name())]))?;
+                let read = async { class.learn(Lesson::Add(bytes_of(&file, LARGEST_MB).await?.into())).await };
+                read.await.map_err(|failure| failure.of(&file.name()))?;
             }
             Ok(())
         })
     };
-    let has_none = Signal::derive(move || recognizer.knowledge.read().taught.is_empty());
+    let has_none = Signal::derive(move || recognizer.vocabulary.read().taught.is_empty());
     view! {
         <h2>{t("teach.yours")}</h2>
         {move || has_none.get().then(|| view! { <p class="small">{t("teach.none")}</p> })}
         <ul class="items" aria-live="polite">
-            {move || recognizer.knowledge.get().taught.into_iter().map(row).collect_view()}
+            {move || recognizer.vocabulary.get().taught.into_iter().map(row).collect_view()}
         </ul>
+        <UndoNotice undo=class.undo />
         <div class="row">
             <Button icon="download" text=t("teach.save") disabled=has_none press=save />
             <FileButton icon="send" text="teach.load" accept=".json,application/json" disabled=is_blocked choose=load />
         </div>
     }
-}
-
-fn warning(doubt: &Doubt, about: &str) -> Option<String> {
-    let key = match doubt.kind.as_str() {
-        _ if doubt.word != about => return None,
-        "odd_example" => "teach.odd",
-        "alike" => "teach.alike",
-        _ => "teach.built_in",
-    };
-    Some(t_with(
-        key,
-        &[("n", &doubt.example.unwrap_or_default()), ("other", &doubt.other.as_deref().unwrap_or_default())],
-    ))
 }
