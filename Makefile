@@ -9,10 +9,6 @@ export CARGO_TARGET_DIR := $(CURDIR)/target
 export SAYSO_CORPUS := $(abspath $(SAYSO_CORPUS))
 
 PYTHON_BIN := $(SAYSO_TOOLS)/python/bin
-RELEASE := sayso-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)-$(shell uname -sm | tr 'A-Z ' 'a-z-')
-# With all that its pages link to.
-MANUAL := README.md CHANGELOG.md LICENSE docs assets/model-card.md assets/campaign.toml assets/texts \
-	kws-wasm/README.md kws-wasm/examples bench/peer.py crates/campaign/src/wire
 WASM := --target wasm32-unknown-unknown
 # The app is wasm32 only, apart from its plain logic; training's binding is tested from Python.
 NATIVE := --locked --release --workspace --exclude sayso-kws-wasm --exclude sayso-train
@@ -20,7 +16,7 @@ RECOGNIZER_DATA := $(addprefix target/recognizer/,layers_bg.wasm.br tract_bg.was
 # With the scripts of the npm package that the page uses too.
 RECOGNIZER := $(RECOGNIZER_DATA) $(patsubst %,target/recognizer/%.js,files options recognizer session shipped sizes worker)
 
-.PHONY: run dev build site recognizer binding package npm-package test loaders lint format bench endurance model tools-build tools-lint tools-python tools-loaders tools-browsers tools-services
+.PHONY: run dev build site recognizer binding package npm-package check test loaders lint audit format bench endurance model train tools-build tools-lint tools-python tools-loaders tools-browsers tools-services
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -59,24 +55,21 @@ target/recognizer/%: assets/%
 	cp $< $@
 
 dist/index.html.br: index.html Trunk.toml Cargo.toml Cargo.lock $(wildcard target/recognizer/*) \
-		$(shell find app assets scripts crates/audio crates/campaign kws-wasm/js -type f)
+		$(shell find app assets scripts crates/audio crates/campaign crates/visit kws-wasm/js -type f)
 	trunk build --release
 	node scripts/service-worker.js dist
 	node scripts/compress.js dist
 
 # The release archive, and the npm package's tarball.
 package: build npm-package
-	rm -rf target/package/*.tar.gz target/staging/$(RELEASE)
-	mkdir -p target/staging/$(RELEASE)
-	cp target/release/sayso target/staging/$(RELEASE)
-	tar -cf - $(MANUAL) | tar -xf - -C target/staging/$(RELEASE)
-	tar -czf target/package/$(RELEASE).tar.gz -C target/staging $(RELEASE)
+	scripts/archive.sh $(shell uname -sm | tr 'A-Z ' 'a-z-') tar.gz
 
 npm-package: recognizer node_modules
 	rm -rf target/package/*.tgz target/staging/npm
 	mkdir -p target/package target/staging/npm
 	cp kws-wasm/js/* kws-wasm/{package.json,README.md} LICENSE crates/pronounce/CMUDICT-LICENSE assets/model-card.md \
-		$(RECOGNIZER_DATA:.br=) target/recognizer/{layers.js,layers.d.ts,tract.js,sizes.js} target/staging/npm
+		$(RECOGNIZER_DATA:.br=) target/recognizer/{layers.js,tract.js,sizes.js} target/staging/npm
+	cat <(echo '/// <reference lib="esnext.disposable" />') target/recognizer/layers.d.ts > target/staging/npm/layers.d.ts
 	npx tsc --ignoreConfig --allowJs --declaration --emitDeclarationOnly --skipLibCheck --strict --module nodenext target/staging/npm/{index,react}.js
 	node scripts/embed.js target/staging/npm
 	npm pack --silent --pack-destination target/package ./target/staging/npm
@@ -86,15 +79,20 @@ binding: tools-python
 	rm -f train/sayso_train/_native.abi3.so
 	cp target/release/lib_native.$(if $(filter Darwin,$(shell uname)),dylib,so) train/sayso_train/_native.abi3.so
 
-test: package lint binding tools-browsers tools-services
-	@[ -n "$$SAYSO_CORPUS" ] || echo "SAYSO_CORPUS is not set: the tests on real speech are skipped."
-	cargo test $(NATIVE)
-	$(PYTHON_BIN)/python -m drills.services cargo test $(NATIVE) --test api --test commands
-	$(PYTHON_BIN)/python -m pytest -q -rs
+# The tests that need real speech are marked as ignored.
+WITH_SPEECH := $(if $(SAYSO_CORPUS)$(CI),-- --include-ignored)
+
+check: lint binding tools-browsers
+	cargo test $(NATIVE) $(WITH_SPEECH)
+	$(PYTHON_BIN)/python -m pytest -q -rs train/tests
+
+test: check package tools-services
+	$(PYTHON_BIN)/python -m harness.services cargo test $(NATIVE) --test api --test commands
+	$(PYTHON_BIN)/python -m pytest -q -rs system_tests
 	npx playwright test --config e2e
 
 loaders: build binding tools-loaders
-	HF_HUB_OFFLINE=1 $(PYTHON_BIN)/python -m pytest -q drills/tests/loaders.py
+	HF_HUB_OFFLINE=1 $(PYTHON_BIN)/python -m pytest -q system_tests/loaders.py
 
 lint: site tools-lint tools-python node_modules
 	cargo fmt --all --check
@@ -102,11 +100,16 @@ lint: site tools-lint tools-python node_modules
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	cargo clippy --locked $(WASM) -p sayso-app -p sayso-kws-wasm -- -D warnings
 	cargo clippy --locked $(WASM) -p sayso-kws-wasm --features tract -- -D warnings
+	cargo deny --log-level error check licenses sources
 	$(PYTHON_BIN)/ruff format --check
 	$(PYTHON_BIN)/ruff check
 	$(PYTHON_BIN)/mypy
 	npx biome ci
 	npx tsc
+
+# Apart from `lint`, since it fetches RustSec's database.
+audit: tools-lint
+	cargo deny check advisories
 
 format: tools-lint tools-python node_modules
 	leptosfmt --quiet app/src
@@ -121,11 +124,14 @@ endurance: build tools-browsers
 	node bench/endurance.js $(ARGS)
 
 # glibc otherwise hands each large tensor back to the system, and has to fault it in again.
+TRAIN := MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=4000000000 PYTHONPATH=train $(PYTHON_BIN)/python -m sayso_train
+
 model: binding
-	@[ -n "$$DATA$$WORDS" ] && [ -n "$$OUT" ] || { echo "usage: make model (DATA=dataset | WORDS=next,back) OUT=model.onnx [EXTRAS=folder] [ARGS=--help]" >&2; exit 2; }
-	MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=4000000000 PYTHONPATH=train \
-		$(PYTHON_BIN)/python -m sayso_train "$$OUT" --cache "$(SAYSO_TOOLS)/training" \
-		$${DATA:+--data "$$DATA"} $${WORDS:+--words "$$WORDS"} $${EXTRAS:+--extras "$$EXTRAS"} $(ARGS)
+	@[ -n "$$DATA" ] && [ -n "$$OUT" ] || { echo "usage: make model DATA=dataset OUT=model.onnx [EXTRAS=folder] [ARGS=--help]" >&2; exit 2; }
+	$(TRAIN) fine-tune "$$DATA" "$$OUT" --cache "$(SAYSO_TOOLS)/training" $${EXTRAS:+--extras "$$EXTRAS"} $(ARGS)
+
+train: binding
+	$(TRAIN) $(or $(ARGS),--help) --cache "$(SAYSO_TOOLS)/training"
 
 node_modules: package-lock.json
 	npm ci --silent

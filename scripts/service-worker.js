@@ -15,7 +15,7 @@ const hash = files.reduce((all, name) => all.update(readFileSync(join(site, name
 const matching = (pattern) => files.filter((name) => pattern.test(name));
 // The dashboard and the review are of no use without the server.
 const parts = {
-  page: ["./", ...matching(/^(?!codec|listen|recognizer|office|index\.html)/)],
+  page: ["./", ...matching(/^(?!codec|listen|recognizer|admin|index\.html)/)],
   codec: matching(/^codec/),
   recognizer: matching(/^(listen|recognizer\/(?!pronunciations|tract))/),
   pronunciations: matching(/^recognizer\/pronunciations/),

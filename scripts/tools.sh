@@ -4,10 +4,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-RUST=1.96.0
 TRUNK=0.21.14
 BINARYEN=121
 LEPTOSFMT=0.1.33
+CARGO_DENY=0.19.0
 SEAWEEDFS=4.18
 UV=0.14.0
 # The command must match the crate exactly, so the lock file decides.
@@ -37,9 +37,7 @@ from_crates() {
 
 wasm_target() {
   say "asking rustup to add the wasm32 target to your Rust toolchain"
-  has rustup && rustup target add wasm32-unknown-unknown 2>/dev/null && return
-  has micromamba || { say "rustup cannot add the wasm32 target; install micromamba, which can, and run this again"; exit 1; }
-  from_conda_forge "rust=$RUST" "rust-std-wasm32-unknown-unknown=$RUST"
+  rustup target add wasm32-unknown-unknown
 }
 
 cannot_get() { say "the build needs $1; install it, and run this again"; exit 1; }
@@ -56,6 +54,23 @@ get_wasm_opt() {
   fi
 }
 
+# Ready-made where its makers offer it, since compiling it takes minutes.
+get_wasm_bindgen() {
+  local system
+  case "$(uname -sm)" in
+    "Linux x86_64") system=x86_64-unknown-linux-musl ;;
+    "Linux aarch64") system=aarch64-unknown-linux-gnu ;;
+    "Darwin x86_64") system=x86_64-apple-darwin ;;
+    "Darwin arm64") system=aarch64-apple-darwin ;;
+  esac
+  local name=wasm-bindgen-$WASM_BINDGEN-${system:-}
+  mkdir -p "$SAYSO_TOOLS/bin"
+  curl --fail --silent --location --connect-timeout 10 \
+    "https://github.com/wasm-bindgen/wasm-bindgen/releases/download/$WASM_BINDGEN/$name.tar.gz" |
+    tar -xzf - -C "$SAYSO_TOOLS/bin" --strip-components 1 "$name/wasm-bindgen" 2>/dev/null || true
+  has_version wasm-bindgen "$WASM_BINDGEN" || from_crates "wasm-bindgen-cli@$WASM_BINDGEN" --bin wasm-bindgen
+}
+
 # Runs the command that fetches a tool. Under `cargo install`, which should install no other program, it names the tool.
 fetch() {
   if [ "${SAYSO_FETCH:-}" = no ]; then missing+=("$1"); else "${@:2}"; fi
@@ -63,14 +78,14 @@ fetch() {
 
 build() {
   local missing=()
-  has node || fetch "Node 20, from nodejs.org" cannot_get "Node 20, from nodejs.org"
+  has node || fetch "Node 26, from nodejs.org" cannot_get "Node 26, from nodejs.org"
   [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] ||
     fetch "the wasm32 target: rustup target add wasm32-unknown-unknown" wasm_target
   has_version trunk $TRUNK || fetch "Trunk $TRUNK: cargo install --locked trunk@$TRUNK" get_trunk
   has_version wasm-opt $BINARYEN || fetch "wasm-opt $BINARYEN: npm install --global binaryen@$BINARYEN.0.0" get_wasm_opt
   has_version wasm-bindgen "$WASM_BINDGEN" ||
     fetch "wasm-bindgen $WASM_BINDGEN: cargo install --locked wasm-bindgen-cli@$WASM_BINDGEN" \
-      from_crates "wasm-bindgen-cli@$WASM_BINDGEN" --bin wasm-bindgen
+      get_wasm_bindgen
   [ ${#missing[@]} -gt 0 ] || return 0
   printf 'missing %s\n' "${missing[@]}" >&2
   exit 1
@@ -78,6 +93,8 @@ build() {
 
 lint() {
   has_version leptosfmt $LEPTOSFMT || from_crates "leptosfmt@$LEPTOSFMT"
+  has_version cargo-deny $CARGO_DENY && return
+  if has micromamba; then from_conda_forge "cargo-deny=$CARGO_DENY"; else from_crates "cargo-deny@$CARGO_DENY"; fi
 }
 
 python() {
