@@ -6,16 +6,17 @@ from pathlib import Path
 import numpy as np
 from scipy.signal import resample_poly
 
-from .lexicon import COMMANDS, phonemes_of
+from .data.lexicon import ipa_of
+from .data.prompts import COMMANDS
+from .data.voices import Kokoro
+from .files import write_wav
 from .units import RATE
-from .voices import Kokoro
-from .wav import write_wav
 
 
 def main(folder: Path) -> None:
     voice = Kokoro()
     for word in [*COMMANDS, "window"]:
-        samples = resample_poly(voice.say(phonemes_of(word) + ".", np.random.default_rng(3)), RATE, voice.rate)
+        samples = resample_poly(voice.say(ipa_of(word) + ".", np.random.default_rng(3)), RATE, voice.rate)
         write_wav(folder / f"{word}.wav", samples * 0.5 / np.abs(samples).max(), RATE)
 
 

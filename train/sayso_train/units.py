@@ -17,6 +17,10 @@ BANDS: int = FRONT_END["bands"]
 FLOOR: float = FRONT_END["floor"]
 FRAMES_PER_STEP = 4
 STEP = HOP * FRAMES_PER_STEP
+# The teacher hears in ticks of 20 ms, so prepared data is timed in those.
+FRAMES_PER_TICK = 2
+TICKS_PER_STEP = FRAMES_PER_STEP // FRAMES_PER_TICK
+TICK = HOP * FRAMES_PER_TICK
 
 SILENCE = "_silence_"
 UNKNOWN = "_unknown_"
@@ -26,3 +30,7 @@ FIRST_COMMAND = 2
 def seconds(time: float) -> int:
     """That long, in samples."""
     return round(time * RATE)
+
+
+class InputError(Exception):
+    """Something that the user can mend, so it is shown without a traceback."""

@@ -1,4 +1,6 @@
-//! Gives training the very reader, front end, split, detector and metrics that the product runs.
+//! Gives training the very reader, front end, split and detector that the product runs.
+
+mod align;
 
 #[pyo3::pymodule]
 mod _native {
@@ -10,10 +12,11 @@ mod _native {
     use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
     use pyo3::exceptions::PyValueError;
     use pyo3::prelude::*;
-    use sayso_audio::{Error, Reader, SampleRate, Sound, Source, opus};
+    use sayso_audio::{Error, Reader, SampleRate, Sound, Source, opus, speech};
     use sayso_campaign::Split;
-    use sayso_kws::metrics::{Event, StreamScore};
     use sayso_kws::{BANDS, Classes, Detector, FrontEnd, Pool};
+
+    use crate::align::State;
 
     fn decode(source: impl Source + 'static) -> Result<Vec<f32>, Error> {
         Ok(Reader::open(source, SampleRate::SPEECH)?.read_all(Duration::MAX)?.samples)
@@ -35,6 +38,19 @@ mod _native {
         let sound = Sound { rate: SampleRate::SPEECH, samples: samples.to_vec()? };
         let decoded = samples.py().detach(|| decode(Cursor::new(opus::encode(&sound, bit_rate))));
         Ok(PyArray1::from_vec(samples.py(), decoded.map_err(value_error)?))
+    }
+
+    #[pyfunction]
+    fn speech_span(samples: PyReadonlyArray1<f32>) -> PyResult<Option<(usize, usize)>> {
+        let sound = Sound { rate: SampleRate::SPEECH, samples: samples.to_vec()? };
+        Ok(speech::span(&sound).map(|span| (span.start, span.end)))
+    }
+
+    #[pyfunction]
+    fn align(scores: PyReadonlyArray2<f32>, states: Vec<(usize, bool)>) -> PyResult<Option<Vec<usize>>> {
+        let rows: Vec<&[f32]> = scores.as_slice()?.chunks(scores.as_array().ncols()).collect();
+        let states: Vec<State> = states.into_iter().map(|(token, is_optional)| State { token, is_optional }).collect();
+        Ok(crate::align::align(&rows, &states))
     }
 
     #[pyfunction]
@@ -65,14 +81,5 @@ mod _native {
         let classes = Classes::try_from(labels).map_err(value_error)?;
         let detections = Detector::new(&classes, threshold).push(scores.as_slice()?);
         Ok(detections.iter().map(|found| (classes.labels()[found.class].clone(), found.time.as_secs_f64())).collect())
-    }
-
-    #[pyfunction]
-    fn command_score(labels: Vec<(String, f64)>, detections: Vec<(String, f64)>) -> (f64, f64, f64) {
-        let events = |timed: Vec<(String, f64)>| -> Vec<Event> {
-            timed.into_iter().map(|(word, seconds)| Event { word, time: Duration::from_secs_f64(seconds) }).collect()
-        };
-        let score = StreamScore::commands(&events(labels), &events(detections));
-        (score.share(score.correct), score.share(score.wrong), score.share(score.false_positives))
     }
 }

@@ -65,7 +65,7 @@ class Network(nn.Module):
         schedules = [torch.optim.lr_scheduler.LinearLR(each, 1, 0, steps) for each in optimisers]
         for epoch in range(epochs):
             total = 0.0
-            for batch in torch.randperm(len(rows)).split(_BATCH):
+            for batch in torch.split(torch.randperm(len(rows)), _BATCH):
                 with torch.autocast("cpu", torch.bfloat16):
                     loss = functional.cross_entropy(self(rows[batch]), targets[batch])
                 self.zero_grad()
@@ -93,7 +93,7 @@ class Network(nn.Module):
     @torch.no_grad()
     def probabilities(self, words: Sequence[tuple[str, Alignment]]) -> list[float]:
         rows, targets = self.examples(words)
-        batches = zip(rows.split(_BATCH), targets.split(_BATCH), strict=True)
+        batches = zip(torch.split(rows, _BATCH), torch.split(targets, _BATCH), strict=True)
         losses = torch.cat([functional.cross_entropy(self(seen), said, reduction="none") for seen, said in batches])
         starts = np.cumsum([0, *(len(word) for word, _ in words[:-1])])
         return [float(each) for each in np.exp(-np.add.reduceat(losses.numpy(), starts))]

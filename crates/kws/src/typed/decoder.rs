@@ -14,10 +14,9 @@ const FLOOR: f32 = 1e-3;
 /// What is left of a path after each step, so that one which stalls in a pause dies away.
 const DECAY: f32 = 0.95;
 /// An utterance has ended when the mark is this likely.
-const LEAST_END: f32 = 0.2;
-/// In nats: how unlikely a word may be at the default threshold, and how much more for each of its phonemes.
-const ALLOWED: f32 = 2.0;
-const ALLOWED_A_PHONEME: f32 = 1.0;
+const LEAST_END: f32 = 0.4;
+/// In nats: how unlikely a word may be at the default threshold, for each phoneme after its first.
+const ALLOWED_A_PHONEME: f32 = 1.2;
 /// Arithmetic on denormal numbers is slow.
 const NEGLIGIBLE: f32 = 1e-30;
 
@@ -46,7 +45,8 @@ impl Chain {
     /// 0 for a perfect match, and 1 for the worst that is accepted by default.
     fn mismatch(&self) -> f32 {
         let likelihood = self.0.last().map_or(0.0, |last| last.on_it + last.after_it);
-        (-likelihood.ln()).max(0.0) / (ALLOWED + ALLOWED_A_PHONEME * (self.0.len() - 1) as f32)
+        let later_phonemes = self.0.len().saturating_sub(2).max(1);
+        (-likelihood.ln()).max(0.0) / (ALLOWED_A_PHONEME * later_phonemes as f32)
     }
 }
 
@@ -79,7 +79,9 @@ impl Decoder {
     pub fn step(&mut self, row: &[f32]) -> Option<Match> {
         let ended = (row[END] >= LEAST_END).then(|| self.best()).flatten();
         let mut softened = [0.0; TOKENS];
-        softened.iter_mut().zip(row).for_each(|(soft, given)| *soft = given.max(FLOOR) * DECAY);
+        // Where the model is sure of no token, as in noise, its doubt counts only half against a word.
+        let scale = DECAY / row.iter().copied().fold(FLOOR, f32::max).sqrt();
+        softened.iter_mut().zip(row).for_each(|(soft, given)| *soft = given.max(FLOOR) * scale);
         softened[START] = row[START];
         // A mark that lasts two steps starts one utterance.
         let entry = 1.0 - std::mem::replace(&mut self.last_start, row[START]);

@@ -1,0 +1,1 @@
+"""A run: its folder, its steps, and how it is measured."""
