@@ -9,10 +9,12 @@ const RELEASE = { hash: "", parts: {} };
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
 const CACHE = `${scope} ${RELEASE.hash}`;
-/** The only answers of the API that are kept. A static host has a file that says that there is no campaign. */
+/** Kept from the start. A static host has a file that says that there is no campaign. */
 const CAMPAIGN = ["api/campaign", "api/texts"];
+/** Kept once Listen has used them. */
+const WORDS = ["api/progress", "api/words"];
 /** A server can change these without a new release. */
-const CHANGEABLE = [...CAMPAIGN, "recognizer/model.onnx"];
+const CHANGEABLE = [...CAMPAIGN, ...WORDS, "recognizer/model.onnx"];
 /** A network that is this slow counts as none, if the file is at hand. */
 const PATIENCE_MS = 4000;
 /** The rest of the page then comes from the same release as that file, and without more waiting. */
@@ -75,6 +77,6 @@ worker.addEventListener("message", (event) => event.waitUntil(keep(event.data)))
 worker.addEventListener("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   const file = `${origin}${pathname}`.replace(scope, "").replace(/^(index\.html)?$/, "./");
-  const isOurs = CAMPAIGN.includes(file) || Object.values(RELEASE.parts).flat().includes(file);
+  const isOurs = CHANGEABLE.includes(file) || Object.values(RELEASE.parts).flat().includes(file);
   if (event.request.method === "GET" && isOurs) event.respondWith(answer(event.request, file));
 });

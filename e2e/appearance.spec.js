@@ -66,10 +66,15 @@ test("every screen fits a small phone, keeps its action in reach, and passes axe
 test("the texts file has exactly the texts that the page asks for", () => {
   const texts = Object.keys(JSON.parse(readFileSync(join(ROOT, "assets/texts/en.json"))));
   const sources = readdirSync(join(ROOT, "app/src"), { recursive: true }).filter((name) => name.endsWith(".rs"));
-  const paths = [...sources.map((name) => `app/src/${name}`), "crates/cli/src/init/mod.rs"];
+  const paths = [
+    ...sources.map((name) => `app/src/${name}`),
+    "crates/campaign/src/draft/mod.rs",
+    "crates/campaign/src/file.rs",
+  ];
   const code = paths.map((path) => readFileSync(join(ROOT, path), "utf8")).join();
   const quoted = new Set([...code.matchAll(/"([a-z_]+(?:\.[a-z_]+)*)"/g)].map(([, key]) => key));
-  expect(texts.filter((key) => !quoted.has(key.replace(/\.one$/, "")))).toEqual([]);
-  const isFile = (key) => /\.(js|json|toml)$/.test(key);
+  const isUsed = (key) => key.startsWith("question.") || quoted.has(key.replace(/\.one$/, ""));
+  expect(texts.filter((key) => !isUsed(key))).toEqual([]);
+  const isFile = (key) => /\.(js|json|ogg|toml)$/.test(key);
   expect([...quoted].filter((key) => key.includes(".") && !isFile(key) && !texts.includes(key))).toEqual([]);
 });

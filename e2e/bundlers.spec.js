@@ -15,7 +15,9 @@ const SPEECH = ["yes", "right", "window"];
 async function expectHeard(page, microphone, url) {
   await page.goto(url);
   await page.getByRole("button").click();
-  await page.waitForFunction(() => (window.mic?.state ?? document.querySelector("#state")?.textContent) === "listening");
+  await page.waitForFunction(
+    () => (window.mic?.state ?? document.querySelector("#state")?.textContent) === "listening",
+  );
   await microphone.say(saying(...SPEECH));
   await expect(page.locator("output")).toHaveText("right window");
 }
@@ -63,8 +65,16 @@ test("webpack 5", async ({ page, microphone, example }) => {
   const project = example("vite");
   const { default: webpack } = await import("webpack");
   const output = { path: project.path("dist") };
-  const built = await promisify(webpack)({ mode: "production", context: project.folder, entry: "./main.js", output });
-  expect(built.compilation.errors).toEqual([]);
+  // Or it would follow the checkout's tsconfig.json, above the project, to the package's sources.
+  const resolve = { tsconfig: false };
+  const built = await promisify(webpack)({
+    mode: "production",
+    context: project.folder,
+    entry: "./main.js",
+    output,
+    resolve,
+  });
+  expect(built.compilation.errors.map(({ message }) => message)).toEqual([]);
   // As a classic script, which is what webpack writes.
   project.write("dist/index.html", readFileSync(project.path("index.html"), "utf8").replace('type="module" ', ""));
   await expectHeardFrom(page, microphone, output.path);

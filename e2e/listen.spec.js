@@ -39,7 +39,7 @@ for (const where of ["sayso serve", "a static host"]) {
 }
 
 test("real speakers are recognised @everywhere", async ({ page, host, microphone }) => {
-  test.skip(!process.env.SAYSO_CORPUS, "SAYSO_CORPUS is not set");
+  test.skip(!process.env.SAYSO_CORPUS && !process.env.CI, "SAYSO_CORPUS is not set");
   const dataset = join(process.env.SAYSO_CORPUS, "commands");
   const clips = readFileSync(join(dataset, "validation_list.txt"), "utf8").split("\n");
   const words = ["right", "down", "no", "on", "go"];
@@ -65,7 +65,7 @@ test("a word lights up, and none is lost while the page is busy", async ({ page,
   await Promise.all([expect(page.locator(".lit")).toHaveText("yes"), microphone.say(spoken("yes"))]);
   const speaking = microphone.say(inTurn([spoken("down")]));
   await page.evaluate(() => {
-    for (const end = performance.now() + 2500; performance.now() < end; );
+    for (const end = performance.now() + 2500; performance.now() < end;);
   });
   await speaking;
   await expect.poll(() => heard(page)).toEqual(["yes", "down"]);

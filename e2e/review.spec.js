@@ -21,7 +21,10 @@ async function collect(sayso, clips, settings = "") {
 const linkFor = (sayso, name) => sayso.json("token", "--reviewer", name).link;
 
 /** @type {(sayso: Sayso) => () => [string, string][]} */
-const answers = (sayso) => () => sayso.sql("SELECT name, verdict FROM clips JOIN links ON links.id = reviewer ORDER BY 1");
+const answers = (sayso) => () =>
+  sayso.sql(
+    "SELECT name, verdict FROM answers JOIN clips ON clips.id = clip JOIN links ON links.id = reviewer ORDER BY 1",
+  );
 
 test("two links in one browser each answer for their own holder, until one signs out", async ({ page, sayso }) => {
   await collect(sayso, 9);
@@ -80,12 +83,17 @@ test("an open tab follows a change of mode, and a doubled Y answers one clip", a
   await expect(page.locator(".asked")).toHaveText("on");
   // Both are made at once, so that a slow machine cannot put them further apart than a hand would.
   await page.evaluate(() => {
-    for (const press of [0, 1].map(() => new KeyboardEvent("keydown", { key: "y", code: "KeyY" }))) dispatchEvent(press);
+    for (const press of [0, 1].map(() => new KeyboardEvent("keydown", { key: "y", code: "KeyY" })))
+      dispatchEvent(press);
   });
   await expect(page.locator(".progress span")).toHaveText(["Reviewed: 2", "Waiting: 2"]);
   await page.getByRole("button", { name: "No N" }).click();
   await expect(page.locator(".progress span")).toHaveText(["Reviewed: 3", "Waiting: 1"]);
-  expect(answers(sayso)().map(([, verdict]) => verdict).sort()).toEqual(["accepted", "accepted", "wrong_word"]);
+  expect(
+    answers(sayso)()
+      .map(([, verdict]) => verdict)
+      .sort(),
+  ).toEqual(["accepted", "accepted", "wrong_word"]);
 });
 
 test("clips whose audio is missing block no reviewer, and the dashboard says so", async ({ page, sayso }) => {
@@ -99,9 +107,12 @@ test("clips whose audio is missing block no reviewer, and the dashboard says so"
   await expect(page.locator(".progress span")).toHaveText(["Reviewed: 1", "Waiting: 0"]);
 
   await page.goto(sayso.json("token").link);
+  await page.getByRole("link", { name: "Dataset", exact: true }).click();
   await page.getByLabel("Also the clips that wait").check();
   await expect(page.getByText("lacks the audio of 4 recordings")).toBeVisible();
   await expect(page.getByRole("link", { name: "Download 1 clip" })).toBeVisible();
+  // Speakers' ids, and so their splits, are random: with none left, no split has a clip.
+  sayso.sql("DELETE FROM clips");
   await page.getByLabel("Format").selectOption("test-set");
   await expect(page.getByText("has no clip of a command")).toBeVisible();
   await expect(page.getByRole("link", { name: /Download/ })).toHaveCount(0);

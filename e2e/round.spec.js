@@ -49,8 +49,7 @@ test("a round goes from consent to thanks @everywhere", async ({ page, sayso, vo
   await volunteer.sees("Thank you");
 });
 
-test("the paper's whole round of 135 prompts arrives", async ({ sayso, volunteer }) => {
-  test.skip(!process.env.SAYSO_FULL_ROUND, "it takes six minutes; set SAYSO_FULL_ROUND=1");
+test("the paper's whole round of 135 prompts arrives @long", async ({ sayso, volunteer }) => {
   test.setTimeout(600_000);
   await sayso.start();
   await volunteer.begin(sayso.url);
@@ -65,7 +64,9 @@ test("the paper's whole round of 135 prompts arrives", async ({ sayso, volunteer
 
 test("a faulty take is asked for again with its reason, but not for ever", async ({ page, sayso, volunteer }) => {
   await sayso.start({ yes: 1 });
-  const answers = [hum("yes", 4).map((sample) => Math.max(-1, Math.min(1, sample))), hum("yes", 0.002)];
+  const clipped = hum("yes", 4).map((sample) => Math.max(-1, Math.min(1, sample)));
+  // It dies away, as a sudden silence would be a muted microphone.
+  const answers = [Float32Array.from([...clipped, ...hum("yes", 0.002)]), hum("yes", 0.002)];
   volunteer.answer = () => answers.shift() ?? hum("yes", 0.002);
   await volunteer.begin(sayso.url);
   await expect(page.getByText("That was too loud")).toBeVisible();
@@ -185,7 +186,13 @@ test("the receipt withdraws the clips, however it is typed", async ({ page, says
   await expect(volunteer.button("I agree")).toBeVisible();
 });
 
-test("with no server, the takes are saved as a ZIP, which a corrected one replaces", async ({ page, host, sayso, volunteer, requests }, testInfo) => {
+test("with no server, the takes are saved as a ZIP, which a corrected one replaces", async ({
+  page,
+  host,
+  sayso,
+  volunteer,
+  requests,
+}, testInfo) => {
   await volunteer.begin(host.url);
   await volunteer.hasRecorded(2);
   await volunteer.press("Review");
@@ -205,7 +212,10 @@ test("with no server, the takes are saved as a ZIP, which a corrected one replac
   await inspect(page, "saved");
   const receipt = await page.locator(".receipt .code").textContent();
   await volunteer.press("Back");
-  await volunteer.button(/^Delete/).first().click();
+  await volunteer
+    .button(/^Delete/)
+    .first()
+    .click();
   await expect(page.getByText("changed since you saved")).toBeVisible();
   const [corrected] = await Promise.all([page.waitForEvent("download"), volunteer.press("Save 1 clip as a ZIP")]);
   for (const [name, zip] of Object.entries({ "first.zip": download, "corrected.zip": corrected })) {

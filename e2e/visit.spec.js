@@ -42,7 +42,11 @@ test("a class with no network records in turn, and all of it goes out later", as
   expect(receipts.map((receipt) => sayso.json("withdraw", receipt).clips)).toEqual([1, 1]);
 });
 
-test("an upload that arrives after Stop and Delete does not bring the take back", async ({ page, sayso, volunteer }) => {
+test("an upload that arrives after Stop and Delete does not bring the take back", async ({
+  page,
+  sayso,
+  volunteer,
+}) => {
   await sayso.start({ yes: 1 });
   await volunteer.recordAll(sayso.url);
   await page.route("**/api/clips/*", () => {});
@@ -176,7 +180,8 @@ test("takes that were stored with only the first keys of format 1 are sent", asy
   await sayso.start({ yes: 1 });
   await volunteer.recordAll(sayso.url);
   await page.evaluate(async () => {
-    const done = (request) => new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
     const store = (await done(indexedDB.open("sayso"))).transaction("sitting", "readwrite").objectStore("sitting");
     const { agreement, slots, pace, sending, finished } = await done(store.get("current"));
     const { consent_version, speaker, session, invitation } = agreement;
@@ -195,6 +200,7 @@ test("the dashboard gives an invited speaker a new link", async ({ page, sayso, 
   await sayso.start({ yes: 1 });
   const earlier = sayso.json("invite", "Ana").link;
   await page.goto(sayso.json("token").link);
+  await page.getByRole("link", { name: "People", exact: true }).click();
   await volunteer.press("New link: Ana");
   await volunteer.press("Make a new link");
   await page.goto(await page.locator(".made .code").textContent());

@@ -1,9 +1,13 @@
 //! The requests of volunteers and visitors. Addresses are relative, so the site works under any path.
 
+use std::collections::BTreeMap;
+
 use gloo::timers::callback::Timeout;
 use js_sys::Uint8Array;
-use sayso_campaign::Campaign;
-use sayso_campaign::wire::{CSRF_HEADER, Code, Done, Invitation, Refusal, Withdrawal, Withdrawn};
+use sayso_campaign::wire::{
+    AboutSpeaker, CSRF_HEADER, Code, Done, Invitation, Progress, Refusal, Withdrawal, Withdrawn,
+};
+use sayso_campaign::{Campaign, Receipt};
 use sayso_visit::{self as visit, Answer, Upload};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -70,6 +74,21 @@ impl From<JsValue> for Failure {
 /// `None` on a static host, where the site's own file at that address says `null`.
 pub async fn campaign() -> Result<Option<Campaign>, Failure> {
     answer(&Request::new("GET", "api/campaign").text().await?)
+}
+
+/// `None` unless a server runs a campaign with words of its own, or has a recognizer for them.
+pub async fn own_campaign() -> Option<(Campaign, Progress)> {
+    let campaign = campaign().await.ok()??;
+    let progress: Progress = answer(&Request::new("GET", "api/progress").text().await.ok()?).ok()?;
+    (progress.has_words || campaign.words != built_in_campaign().words).then_some((campaign, progress))
+}
+
+pub async fn answers_of(receipt: Receipt) -> Result<BTreeMap<String, String>, Failure> {
+    answer(&post("api/about", &Withdrawal { receipt }).text().await?)
+}
+
+pub async fn set_answers(about: &AboutSpeaker) -> Result<(), Failure> {
+    acknowledged(&Request::new("PUT", "api/about").json(about).text().await?)
 }
 
 /// A JSON object, if it can be had.

@@ -1,4 +1,4 @@
-//! The page, the worker that does its audio coding, and the modules with Listen and Teach and with the office.
+//! The page, the worker that does its audio coding, and the modules with Listen and Teach and with the admin pages.
 //!
 //! What decides is plain Rust that runs anywhere. The rest renders it and talks to the browser,
 //! and exists only on wasm32.
@@ -6,6 +6,8 @@
 pub mod game;
 pub mod review_queue;
 
+#[cfg(target_arch = "wasm32")]
+pub mod admin;
 #[cfg(target_arch = "wasm32")]
 mod api;
 #[cfg(target_arch = "wasm32")]
@@ -19,13 +21,9 @@ mod language;
 #[cfg(target_arch = "wasm32")]
 pub mod listen;
 #[cfg(target_arch = "wasm32")]
-pub mod office;
-#[cfg(target_arch = "wasm32")]
 mod pages;
 #[cfg(target_arch = "wasm32")]
 mod route;
-#[cfg(target_arch = "wasm32")]
-use storage as shelf;
 #[cfg(target_arch = "wasm32")]
 pub mod shell;
 #[cfg(target_arch = "wasm32")]

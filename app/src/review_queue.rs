@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use sayso_campaign::ReviewMode;
-use sayso_campaign::wire::office::{Answer, Batch, ClipToReview};
+use sayso_campaign::wire::admin::{Answer, Batch, ClipToReview};
 
 const MOST_UNDOS: usize = 20;
 

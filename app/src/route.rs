@@ -17,8 +17,9 @@ pub enum Route {
 impl Route {
     pub fn current() -> Self {
         let hash = window().location().hash().unwrap_or_default();
-        let is_current =
-            |route: &Self| hash.strip_prefix(route.href()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']));
+        let is_current = |route: &Self| {
+            hash.strip_prefix(route.href()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
+        };
         [Self::Contribute, Self::Listen, Self::Teach, Self::Withdraw, Self::Review, Self::Dashboard]
             .into_iter()
             .find(is_current)

@@ -37,7 +37,13 @@ fn Site(languages: ArcRwSignal<Languages>) -> impl IntoView {
         offline::keep("recognizer");
     }
 
-    window_event_listener(leptos::ev::hashchange, move |_| route.set(Route::current()));
+    window_event_listener(leptos::ev::hashchange, move |_| {
+        // The dashboard's tabs are one page, which keeps its state from one to the next.
+        let is_another_tab = route.get_untracked() == Route::Dashboard && Route::token().is_none();
+        if !(is_another_tab && Route::current() == Route::Dashboard) {
+            route.set(Route::current());
+        }
+    });
     provide_context(ChosenMicrophone::default());
     // It outlives its page, so a take that is being saved as the volunteer leaves is not lost.
     let visit = Controller::new();
@@ -88,7 +94,7 @@ fn Shell(visit: Controller, route: RwSignal<Route>, languages: Languages) -> imp
                 Route::Contribute => view! { <Contribute visit /> }.into_any(),
                 Route::Listen | Route::Teach => view! { <Lazy script="./listen.js" /> }.into_any(),
                 Route::Withdraw => view! { <Withdraw visit /> }.into_any(),
-                Route::Review | Route::Dashboard => view! { <Lazy script="./office.js" /> }.into_any(),
+                Route::Review | Route::Dashboard => view! { <Lazy script="./admin.js" /> }.into_any(),
             }}
         </main>
         <footer>

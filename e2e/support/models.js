@@ -12,7 +12,8 @@ export function changedModel(file, from, to) {
 export const damagedModel = (file) => changedModel(file, "J\x08\x03\0\0\0\0\0\0\0", "J\x08\x37\0\0\0\0\0\0\0");
 
 /** A sound graph with Sayso's metadata, but not of the shape that the small engine runs. */
-export const unusualModel = (file) => changedModel(file, /\x07Softmax/g, "\x07Hardmax");
+export const unusualModel = (file) =>
+  changedModel(file, new RegExp(`${String.fromCharCode(7)}Softmax`, "g"), "\x07Hardmax");
 
 const varint = (number) => (number < 128 ? [number] : [(number & 127) | 128, ...varint(number >> 7)]);
 

@@ -15,6 +15,8 @@ export class Project {
     this.folder = folder;
     cpSync(join(ROOT, "kws-wasm/examples", example), folder, { recursive: true });
     this.write("package.json", '{"type": "module"}');
+    // Or bundlers would follow the checkout's own, to the package's sources.
+    this.write("jsconfig.json", "{}");
     const tarball = readdirSync(join(ROOT, "target/package")).find((file) => file.endsWith(".tgz"));
     this.run("npm", ["install", "--offline", "--no-audit", "--silent", join(ROOT, "target/package", tarball)]);
   }

@@ -7,7 +7,8 @@ export const RATE = 48_000;
 
 /** Any audio file as mono samples, by a decoder that is not ours. */
 export function decode(file) {
-  const raw = execFileSync("ffmpeg", ["-v", "error", "-i", file, "-ac", "1", "-ar", `${RATE}`, "-f", "f32le", "-"]);
+  const options = ["-v", "error", "-i", file, "-ac", "1", "-ar", `${RATE}`, "-f", "f32le", "-"];
+  const raw = execFileSync("ffmpeg", options, { maxBuffer: Infinity });
   return new Float32Array(new Uint8Array(raw).buffer);
 }
 

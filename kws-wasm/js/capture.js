@@ -71,7 +71,8 @@ export class Capture {
    * @param {(flow: Flow) => void} onFlow
    */
   constructor(stream, track, context, onFlow) {
-    [this.#track, this.#context] = [track, context];
+    this.#track = track;
+    this.#context = context;
     this.#trackState = track.muted ? "mute" : "unmute";
     if (track.readyState === "ended") this.#trackState = "ended";
     this.#worklet = new AudioWorkletNode(context, "sayso-capture", { outputChannelCount: [1] });

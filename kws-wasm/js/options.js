@@ -41,10 +41,13 @@ export function checkedSensitivity(sensitivity = 0) {
 /** @param {readonly Word[]} [words] */
 export function checkedWords(words) {
   if (words === undefined) return undefined;
-  const entries = Array.isArray(words) && words.map((entry) => (typeof entry === "string" ? { word: entry } : entry));
+  /** @type {{word: string, pronunciation?: string}[] | undefined} */
+  const entries = Array.isArray(words)
+    ? words.map((entry) => (typeof entry === "string" ? { word: entry } : entry))
+    : undefined;
   const isSound = (/** @type {any} */ entry) =>
     typeof entry?.word === "string" && typeof (entry.pronunciation ?? "") === "string";
-  if (!entries || !entries.every(isSound)) {
+  if (!entries?.every(isSound)) {
     throw new TypeError('`words` must be an array, such as ["next", {word: "read", pronunciation: "R EH D"}]');
   }
   return entries.map(({ word, pronunciation }) => ({ word: word.normalize(), pronunciation }));

@@ -26,6 +26,7 @@ export function useListener(options) {
 
   const files = [model, labels, features, taught, assets].map(identity);
   const source = [options.stream, options.deviceId, options.echoCancellation];
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a change in any of these needs a new listener.
   useEffect(() => {
     if (!enabled) return;
     const leaving = new AbortController();
@@ -55,6 +56,7 @@ export function useListener(options) {
     };
   }, [enabled, options.engine, ...files, ...source]);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: words that are written inline are a new array at each render.
   useEffect(() => {
     let isCurrent = true;
     /** @param {Error} [error] */

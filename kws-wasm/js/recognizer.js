@@ -51,9 +51,11 @@ export class Recognizer {
     /** @type {Host} */
     const host = {
       start: async (build, files) => {
-        const importing = files.script(`${build}.js`).then((glue) =>
-          this.#ask("import", [glue]).catch((cause) => Promise.reject(this.#end ?? unfetched(glue, cause))),
-        );
+        const importing = files
+          .script(`${build}.js`)
+          .then((glue) =>
+            this.#ask("import", [glue]).catch((cause) => Promise.reject(this.#end ?? unfetched(glue, cause))),
+          );
         const [module] = await Promise.all([files.module(`${build}_bg.wasm`), importing]);
         await this.#ask("instantiate", [module]);
       },

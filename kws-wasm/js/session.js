@@ -35,7 +35,9 @@ export class Session {
    * @param {Options} options
    */
   constructor(host, options) {
-    [this.#host, this.#options, this.files] = [host, options, new Files(options)];
+    this.#host = host;
+    this.#options = options;
+    this.files = new Files(options);
   }
 
   async load() {
@@ -84,7 +86,7 @@ export class Session {
 
   /**
    * Changes happen in the order that they were asked for, and one that fails changes nothing.
-   * @template {"setWords" | "setTaught" | "addTaught" | "teach" | "forget"} Name
+   * @template {"setWords" | "setTaught" | "setSiteWords" | "addTaught" | "teach" | "forget"} Name
    * @param {Name} name
    * @param {Parameters<Methods[Name]>} args
    */

@@ -30,7 +30,7 @@ export class Spotter {
 
   /** The words that it reports. */
   get words() {
-    return /** @type {readonly W[]} */ (this.#local.session.vocabulary.words);
+    return /** @type {Readonly<W[]>} */ (/** @type {unknown} */ (this.#local.session.vocabulary.words));
   }
 
   /** Of typed words that sound alike or are too short. */

@@ -30,7 +30,9 @@ impl From<ModelError> for Failure {
     fn from(error: ModelError) -> Self {
         match error {
             ModelError::NeedsTract => Self::new("needs_tract", error),
-            ModelError::NoMetadata => Self::new("needs_labels", "the model is not one of Sayso's, so it needs `labels`"),
+            ModelError::NoMetadata => {
+                Self::new("needs_labels", "the model is not one of Sayso's, so it needs `labels`")
+            }
             _ => Self::new("bad_model", error),
         }
     }
@@ -39,7 +41,7 @@ impl From<ModelError> for Failure {
 impl From<LessonsError> for Failure {
     fn from(error: LessonsError) -> Self {
         let code = match error {
-            LessonsError::OtherModel => "other_model",
+            LessonsError::OtherModel | LessonsError::OtherWeights => "other_model",
             LessonsError::TooManyWords => "too_many_words",
             _ => "bad_taught",
         };

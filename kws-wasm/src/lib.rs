@@ -11,7 +11,7 @@ use js_sys::Float32Array;
 use messages::{Detection, Example, Keyword, Vocabulary, Warning, to_js};
 use sayso_audio::{SampleRate, Sound, pcm};
 use sayso_kws::taught::{Lesson, Lessons};
-use sayso_kws::{Frame, Model, ModelError, Pace, typed};
+use sayso_kws::{Batching, Frame, Model, ModelError, typed};
 use streaming::Streaming;
 use wasm_bindgen::prelude::*;
 
@@ -57,9 +57,9 @@ impl Engine {
         forces_tract: bool,
     ) -> Result<Engine, Failure> {
         let mut recognizer: Box<dyn Recognizer> = match (labels, features, forces_tract) {
-            (None, _, false) => Box::new(Streaming::new(Model::load(onnx, Pace::Live)?)?),
+            (None, _, false) => Box::new(Streaming::new(Model::load(onnx, Batching::Live)?)?),
             #[cfg(feature = "tract")]
-            (None, _, true) => Box::new(Streaming::new(Model::load_on_tract(onnx, Pace::Live)?)?),
+            (None, _, true) => Box::new(Streaming::new(Model::load_on_tract(onnx, Batching::Live)?)?),
             #[cfg(feature = "tract")]
             (Some(labels), features, _) => Box::new(window::Window::load(onnx, &labels, features.as_deref())?),
             #[cfg(not(feature = "tract"))]
@@ -117,14 +117,22 @@ impl Engine {
     #[wasm_bindgen(js_name = addTaught, unchecked_return_type = "Vocabulary")]
     pub fn add_taught(&mut self, file: &[u8]) -> Result<JsValue, Failure> {
         let streaming = self.recognizer.streaming()?;
-        let added = Lessons::from_file(file, Some(streaming.model.id()))?;
-        Ok(to_js(&streaming.add(added.all().to_vec())?))
+        let added = Lessons::from_file(file, Some(&streaming.model))?;
+        Ok(to_js(&streaming.add(added)?))
     }
 
     /// Takes a file's words, whatever their model, in place of all others.
     #[wasm_bindgen(js_name = setTaught, unchecked_return_type = "Vocabulary")]
     pub fn set_taught(&mut self, file: &[u8]) -> Result<JsValue, Failure> {
         Ok(to_js(&self.recognizer.streaming()?.learn(Lessons::from_file(file, None)?)?))
+    }
+
+    /// A file's words, to be heard beside the taught ones and left out of their file.
+    #[wasm_bindgen(js_name = setSiteWords, unchecked_return_type = "Vocabulary")]
+    pub fn set_site_words(&mut self, file: &[u8]) -> Result<JsValue, Failure> {
+        let streaming = self.recognizer.streaming()?;
+        streaming.site_words = Lessons::from_file(file, Some(&streaming.model))?;
+        Ok(to_js(&streaming.learn(streaming.lessons.clone())?))
     }
 
     #[wasm_bindgen(js_name = taughtFile)]
@@ -143,7 +151,9 @@ impl Engine {
     pub fn teach(&mut self, word: String, examples: Vec<Example>) -> Result<JsValue, Failure> {
         let streaming = self.recognizer.streaming()?;
         let examples = examples.iter().map(|one| streaming.example(&sound(one)?)).collect::<Result<_, _>>()?;
-        Ok(to_js(&streaming.add(vec![Lesson { word, examples }])?))
+        let mut added = Lessons::default();
+        added.add(Lesson { word, examples })?;
+        Ok(to_js(&streaming.add(added)?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Vocabulary")]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sayso_audio::{SampleRate, Sound};
-use sayso_kws::taught::{self, Example, Lesson, Lessons};
+use sayso_kws::taught::{self, Example, Lessons};
 use sayso_kws::typed::{HeardAs, Keyword, Keywords};
 use sayso_kws::{Frame, Model, ModelError, Spotter};
 use sayso_pronounce::Pronouncer;
@@ -15,7 +15,9 @@ use crate::{Recognizer, Wanted};
 pub struct Streaming {
     pub model: Model,
     pub lessons: Lessons,
-    /// What the model makes of the lessons.
+    /// A site's own words, which are heard as well, and never saved with those.
+    pub site_words: Lessons,
+    /// What the model makes of both.
     pub taught: Arc<taught::Vocabulary>,
     spotter: Spotter,
     wanted: Wanted,
@@ -28,6 +30,7 @@ impl Streaming {
             spotter: Spotter::new(&model)?,
             model,
             lessons: Lessons::default(),
+            site_words: Lessons::default(),
             taught: Arc::default(),
             wanted: Wanted { keywords: Vec::new(), includes_known: true },
             pronouncer: None,
@@ -43,16 +46,18 @@ impl Streaming {
         Ok(Example::new(recording)?.spoken(&self.model)?)
     }
 
-    pub fn add(&mut self, added: Vec<Lesson>) -> Result<Vocabulary, Failure> {
-        let is_taught = |word: &String| self.taught.words().any(|taught| taught == word);
-        let replaced = added.iter().map(|lesson| lesson.word.clone()).filter(is_taught).collect();
+    pub fn add(&mut self, added: Lessons) -> Result<Vocabulary, Failure> {
+        let replaced =
+            added.words().filter(|&word| self.lessons.words().any(|taught| taught == word)).cloned().collect();
         let mut lessons = self.lessons.clone();
-        added.into_iter().try_for_each(|lesson| lessons.add(lesson))?;
+        lessons.merge(added)?;
         Ok(Vocabulary { replaced, ..self.learn(lessons)? })
     }
 
     pub fn learn(&mut self, lessons: Lessons) -> Result<Vocabulary, Failure> {
-        let taught = Arc::new(taught::Vocabulary::new(&self.model, &lessons)?);
+        let mut all = self.site_words.clone();
+        all.merge(lessons.clone())?;
+        let taught = Arc::new(taught::Vocabulary::new(&self.model, &all)?);
         let keywords = self.resolve(&self.wanted, &taught)?;
         self.spotter.teach(taught.clone());
         (self.lessons, self.taught) = (lessons, taught);
@@ -79,7 +84,7 @@ impl Streaming {
     }
 
     fn adopt(&mut self, keywords: Option<Keywords>) -> Vocabulary {
-        let taught = self.taught.words().map(String::from).collect();
+        let taught = self.lessons.words().cloned().collect();
         let typed = |(word, heard_as): (&str, &HeardAs)| {
             let HeardAs::Phonemes(pronunciations) = heard_as else { return None };
             let likeliest = pronunciations.first()?;

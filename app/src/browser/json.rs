@@ -5,7 +5,9 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::JsValue;
 
 pub fn to_js(value: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).expect("our types all have a JavaScript form")
+    value
+        .serialize(&serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true))
+        .expect("our types all have a JavaScript form")
 }
 
 pub fn stringify(value: &impl Serialize) -> String {

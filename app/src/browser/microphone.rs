@@ -122,7 +122,11 @@ impl Microphone {
         Self::start(stream.into(), "", |_| {}).await
     }
 
-    async fn start(stream: JsValue, device_id: &str, on_flow: impl Fn(Flow) + 'static) -> Result<Self, MicrophoneError> {
+    async fn start(
+        stream: JsValue,
+        device_id: &str,
+        on_flow: impl Fn(Flow) + 'static,
+    ) -> Result<Self, MicrophoneError> {
         // Each new context needs the script again, and a round has to resume with no network.
         let worklet = blob::address_of(&include_str!("../../../kws-wasm/js/worklet.js").into(), "text/javascript");
         let on_flow = Closure::<dyn Fn(JsValue)>::new(move |flow| on_flow(flow_from(flow)));

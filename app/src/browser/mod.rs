@@ -1,6 +1,7 @@
 //! The browser's own services, each behind a small type that lets go of it when dropped.
 
 pub mod blob;
+pub mod dropped;
 pub mod json;
 mod locks;
 mod microphone;

@@ -20,7 +20,7 @@ pub fn answer(request: JsValue) -> Result<JsValue, JsError> {
     Ok(match serde_wasm_bindgen::from_value(request)? {
         Request::Load => JsValue::UNDEFINED,
         Request::Check { samples, rate, rules } => {
-            let take::Take { sound, fault } = take::cut(&Sound { rate, samples: samples.to_vec() }, rules);
+            let take::Checked { sound, fault } = take::cut(&Sound { rate, samples: samples.to_vec() }, rules);
             to_js(&CheckedTake { ogg: ogg(&sound), outline: outline(&sound, TAKE_BARS), fault })
         }
         Request::Encode { samples, rate } => to_js(&File(ogg(&Sound { rate, samples: samples.to_vec() }))),

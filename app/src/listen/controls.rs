@@ -34,46 +34,46 @@ pub fn Controls(recognizer: Recognizer, mic: Mic) -> impl IntoView {
     };
     view! {
         <section class="card settings">
-        <h2>{t("listen.settings")}</h2>
-        <Show when=move || hold_to_talk.get()>
-            <button
-                type="button"
-                class="button hold"
-                disabled=move || !mic.is_on()
-                aria-pressed=move || is_held.get().to_string()
-                on:pointerdown=move |_| is_held.set(true)
-                on:pointerup=move |_| is_held.set(false)
-                on:pointerleave=move |_| is_held.set(false)
-                on:blur=move |_| is_held.set(false)
-                on:keydown=move |event| key(event, true)
-                on:keyup=move |event| key(event, false)
-                on:contextmenu=|event| event.prevent_default()
-            >
-                <Icon name="mic" />
-                {t("listen.hold")}
-            </button>
-        </Show>
-        <div class="controls">
-            <label class="field">
-                <span>{t("listen.sensitivity")}</span>
-                <input
-                    type="range"
-                    min="-4"
-                    max="4"
-                    prop:value=move || sensitivity.get().to_string()
-                    on:input=move |event| sensitivity.set(event_target_value(&event).parse().unwrap_or(0))
-                />
-                <span class="ends small" aria-hidden="true">
-                    <span>{t("listen.careful")}</span>
-                    <span>{t("listen.eager")}</span>
-                </span>
-            </label>
-            <MicChoice mic />
-            <label class="tick">
-                <input type="checkbox" bind:checked=hold_to_talk />
-                {t("listen.hold_to_talk")}
-            </label>
-        </div>
+            <h2>{t("listen.settings")}</h2>
+            <Show when=move || hold_to_talk.get()>
+                <button
+                    type="button"
+                    class="button hold"
+                    disabled=move || !mic.is_on()
+                    aria-pressed=move || is_held.get().to_string()
+                    on:pointerdown=move |_| is_held.set(true)
+                    on:pointerup=move |_| is_held.set(false)
+                    on:pointerleave=move |_| is_held.set(false)
+                    on:blur=move |_| is_held.set(false)
+                    on:keydown=move |event| key(event, true)
+                    on:keyup=move |event| key(event, false)
+                    on:contextmenu=|event| event.prevent_default()
+                >
+                    <Icon name="mic" />
+                    {t("listen.hold")}
+                </button>
+            </Show>
+            <div class="controls">
+                <label class="field">
+                    <span>{t("listen.sensitivity")}</span>
+                    <input
+                        type="range"
+                        min="-4"
+                        max="4"
+                        prop:value=move || sensitivity.get().to_string()
+                        on:input=move |event| sensitivity.set(event_target_value(&event).parse().unwrap_or(0))
+                    />
+                    <span class="ends small" aria-hidden="true">
+                        <span>{t("listen.careful")}</span>
+                        <span>{t("listen.eager")}</span>
+                    </span>
+                </label>
+                <MicChoice mic />
+                <label class="tick">
+                    <input type="checkbox" bind:checked=hold_to_talk />
+                    {t("listen.hold_to_talk")}
+                </label>
+            </div>
         </section>
     }
 }

@@ -123,6 +123,8 @@ pub enum Lesson {
     /// A file's words in place of all others, whatever their model.
     Only(JsValue),
     Add(JsValue),
+    /// The campaign's words, which are heard too, and never saved with the visitor's.
+    Campaign(JsValue),
     Teach(String, Vec<Example>),
     Forget(String),
 }
@@ -179,6 +181,7 @@ impl Engine {
         let (method, args) = match lesson {
             Lesson::Only(file) => ("setTaught", js_sys::Array::of1(&file).into()),
             Lesson::Add(file) => ("addTaught", js_sys::Array::of1(&file).into()),
+            Lesson::Campaign(file) => ("setSiteWords", js_sys::Array::of1(&file).into()),
             Lesson::Teach(word, examples) => ("teach", to_js(&(word, examples))),
             Lesson::Forget(word) => ("forget", to_js(&[word])),
         };

@@ -118,11 +118,14 @@ fn Findings(analysis: Analysis) -> impl IntoView {
     let marks = detections.iter().map(mark).collect_view();
     view! {
         <p role="status">
-            <strong><bdi>{name}</bdi></strong>
+            <strong>
+                <bdi>{name}</bdi>
+            </strong>
             ": "
             {t_count("file.found", detections.len())}
         </p>
-        {damaged_at_ms.map(|at| view! { <p class="notice warning">{t_with("file.damaged", &[("time", &clock(at))])}</p> })}
+        {damaged_at_ms
+            .map(|at| view! { <p class="notice warning">{t_with("file.damaged", &[("time", &clock(at))])}</p> })}
         <div class="timeline" dir="ltr" aria-hidden="true">
             <Waveform bars=outline />
             {marks}

@@ -51,8 +51,15 @@ impl Hearing {
             let engine = recognizer.ready().ok()?;
             Some(engine.listen(microphone, on_word, on_report, move |failure| recognizer.fail(failure)))
         };
-        let hearing =
-            Self { recognizer, mic: Mic::new(connect).outlasting_interruptions(), sample: Sample::new(connect), heard, game, step_ms, canvas };
+        let hearing = Self {
+            recognizer,
+            mic: Mic::new(connect).outlasting_interruptions(),
+            sample: Sample::new(connect),
+            heard,
+            game,
+            step_ms,
+            canvas,
+        };
         Effect::new(move || {
             let is_ready = recognizer.is_ready();
             untrack(|| hearing.change_engine(is_ready));

@@ -17,7 +17,9 @@ pub fn Live(hearing: Hearing, children: Children) -> impl IntoView {
     let Hearing { recognizer, mic, sample, canvas, .. } = hearing;
     let status = move || match hearing.step_ms.get() {
         _ if recognizer.failure.read().is_some() => String::new(),
-        _ if !recognizer.is_ready() => format!("{} {}%", t("listen.loading"), (recognizer.progress.get() * 100.0) as u8),
+        _ if !recognizer.is_ready() => {
+            format!("{} {}%", t("listen.loading"), (recognizer.progress.get() * 100.0) as u8)
+        }
         _ if sample.is_playing() => t("listen.sample.playing"),
         _ if !mic.is_on() => t("listen.idle"),
         Some(milliseconds) => t_with("listen.speed", &[("ms", &format_args!("{milliseconds:.2}"))]),
@@ -38,7 +40,9 @@ pub fn Live(hearing: Hearing, children: Children) -> impl IntoView {
                 <Switch hearing texts=["listen.start", "listen.stop"] />
                 <Button
                     icon="play"
-                    text=Signal::derive(move || t(if sample.is_playing() { "listen.sample.stop" } else { "listen.sample" }))
+                    text=Signal::derive(move || t(
+                        if sample.is_playing() { "listen.sample.stop" } else { "listen.sample" },
+                    ))
                     disabled=Signal::derive(move || !recognizer.is_ready())
                     press=toggle_sample
                 />

@@ -61,7 +61,8 @@ fn Listen(recognizer: Recognizer, teaches: bool) -> impl IntoView {
         <div class="intro">
             <Heading text=t(if teaches { "teach.title" } else { "listen.title" }) />
             <p class="lead">{t(if teaches { "teach.lead" } else { "listen.lead" })}</p>
-            {(!teaches).then(|| view! { <Button kind="quiet to-the-game" icon="star" text=t("game.go") press=to_the_game /> })}
+            {(!teaches)
+                .then(|| view! { <Button kind="quiet to-the-game" icon="star" text=t("game.go") press=to_the_game /> })}
         </div>
         <div class="listen" class:teaching=teaches>
             {teaches.then(|| view! { <teach::Teach recognizer listening=hearing.mic /> })}

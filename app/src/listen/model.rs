@@ -76,7 +76,13 @@ pub fn ModelChoice(recognizer: Recognizer) -> impl IntoView {
                 />
             </div>
             <p class="small" role="status">
-                {move || if is_busy.get() { Some(t("loading")) } else { recognizer.model_name.get().map(|name| named(&name)) }}
+                {move || {
+                    if is_busy.get() {
+                        Some(t("loading"))
+                    } else {
+                        recognizer.model_name.get().map(|name| named(&name))
+                    }
+                }}
             </p>
             <Problem text=problem />
         </section>
@@ -91,7 +97,9 @@ fn named(name: &str) -> String {
 #[component]
 pub fn ModelName(recognizer: Recognizer) -> impl IntoView {
     let put_back = move || {
-        spawn_local(async move { _ = recognizer.use_model(Model::default()).await.map_err(|cause| recognizer.fail(cause)) })
+        spawn_local(
+            async move { _ = recognizer.use_model(Model::default()).await.map_err(|cause| recognizer.fail(cause)) },
+        )
     };
     move || {
         recognizer.model_name.get().map(|name| {

@@ -12,8 +12,8 @@ use super::engine::{Detection, Engine, Lesson, ModelFiles, Vocabulary, Warning};
 use super::failure::Failure;
 use super::keyword::Keyword;
 use crate::browser::offline;
-use crate::storage;
 use crate::texts::t;
+use crate::{api, storage};
 
 #[derive(Clone, Default)]
 pub struct Model {
@@ -160,9 +160,19 @@ impl Recognizer {
     }
 }
 
+async fn campaign_words() -> Option<Uint8Array> {
+    api::own_campaign().await.filter(|(_, progress)| progress.has_words)?;
+    api::Request::new("GET", "api/words").bytes().await.ok()
+}
+
 /// With the taught words, if the model takes any.
 async fn open(model: &Model, on_progress: impl Fn(f64) + 'static) -> Result<Rc<Engine>, Failure> {
-    let engine = Engine::open(&model.files, on_progress).await?;
+    let (engine, campaign) = futures::future::join(Engine::open(&model.files, on_progress), campaign_words()).await;
+    let engine = engine?;
+    if let Some(file) = campaign {
+        // They do not load with another model than they were taught on, which still has its own words.
+        _ = engine.learn(Lesson::Campaign(file.into())).await;
+    }
     // Listening needs no storage, so a browser that has none is told only when it teaches.
     if let Ok(Some(file)) = storage::words().await
         && let Err(failure) = engine.learn(Lesson::Only(file)).await

@@ -45,7 +45,10 @@ impl Editor {
     }
 
     fn remove(self, word: &str) {
-        self.apply(self.recognizer.typed.get().into_iter().filter(|keyword| keyword.word != word).collect(), word.into());
+        self.apply(
+            self.recognizer.typed.get().into_iter().filter(|keyword| keyword.word != word).collect(),
+            word.into(),
+        );
     }
 
     /// `about` is what the change is called if it fails, and leaves the box if it does not.
@@ -102,7 +105,13 @@ pub fn TypedWords(recognizer: Recognizer) -> impl IntoView {
         <form class="typed" on:submit=add>
             <label class="field">
                 <span>{t("typed.words")}</span>
-                <input dir="ltr" autocomplete="off" autocapitalize="none" placeholder="next, start timer" bind:value=editor.words />
+                <input
+                    dir="ltr"
+                    autocomplete="off"
+                    autocapitalize="none"
+                    placeholder="next, start timer"
+                    bind:value=editor.words
+                />
             </label>
             <button class="button" disabled=is_blocked>
                 {t("typed.add")}
@@ -113,7 +122,9 @@ pub fn TypedWords(recognizer: Recognizer) -> impl IntoView {
         </form>
         <Problem text=editor.problem />
         <ul class="items typed-words" aria-live="polite">
-            {move || recognizer.vocabulary.get().typed.into_iter().map(|typed| view! { <Row editor typed /> }).collect_view()}
+            {move || {
+                recognizer.vocabulary.get().typed.into_iter().map(|typed| view! { <Row editor typed /> }).collect_view()
+            }}
         </ul>
         {link}
     }

@@ -1,4 +1,4 @@
-//! Stands in for pages that are a module of their own: `bin/listen.rs` and `bin/office.rs`.
+//! Stands in for pages that are a module of their own: `bin/listen.rs` and `bin/admin.rs`.
 
 use js_sys::Promise;
 use leptos::html::Div;

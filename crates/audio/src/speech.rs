@@ -9,6 +9,8 @@ use crate::{Sound, level};
 pub(crate) const FRAME: Duration = Duration::from_millis(10);
 /// Longer than the silence inside a word, such as before the "t" of "left".
 const LONGEST_GAP: usize = 15;
+/// Between the words of a list that is read out, and longer than any within a phrase.
+const SHORTEST_PAUSE: usize = 40;
 /// A word reaches this far below its loudest frame (-26 dB).
 const WORD_RANGE: f32 = 0.05;
 /// A word has to stand this far (12 dB) above the room.
@@ -31,6 +33,23 @@ pub fn span(sound: &Sound) -> Option<Range<usize>> {
     let frames = Some(levels.words_above(LOUDEST_BREATH));
     let frames = frames.filter(|_| levels.peak() > levels.room_around_a_phrase() * ABOVE_ROOM)?;
     Some(frames.start * frame..sound.samples.len().min(frames.end * frame))
+}
+
+/// The samples of each thing that is said between pauses, with a little of the pause on either side.
+pub fn stretches(sound: &Sound) -> Vec<Range<usize>> {
+    let (levels, frame) = (Levels::of(sound), sound.rate.samples_in(FRAME));
+    // Not the peak itself, since one cough in a long recording would then hide the quiet words.
+    let peak = levels.ranked(|frames| frames - 1 - frames / 200);
+    let edge = edge(peak, levels.room_around_a_phrase());
+    let loud: Vec<usize> = (0..levels.0.len()).filter(|&frame| levels.0[frame] > edge).collect();
+    let is_word = |frames: &&[usize]| {
+        frames.len() >= SHORTEST_WORD && frames.iter().any(|&frame| levels.0[frame] > peak * LOUDEST_BREATH)
+    };
+    let samples = |frames: &[usize]| {
+        let end = frames[frames.len() - 1] + SHORTEST_PAUSE / 2;
+        frames[0].saturating_sub(SHORTEST_PAUSE / 2) * frame..sound.samples.len().min(end * frame)
+    };
+    loud.chunk_by(|a, b| b - a < SHORTEST_PAUSE).filter(is_word).map(samples).collect()
 }
 
 /// The RMS of each frame.
@@ -94,9 +113,14 @@ impl Levels {
     }
 
     fn quietest(&self, one_in: usize) -> f32 {
+        self.ranked(|frames| frames / one_in)
+    }
+
+    /// The level at that place among all, from the quietest up.
+    fn ranked(&self, place: impl Fn(usize) -> usize) -> f32 {
         let mut sorted = self.0.clone();
         sorted.sort_unstable_by(f32::total_cmp);
-        sorted.get(sorted.len() / one_in).copied().unwrap_or_default()
+        sorted.get(place(sorted.len().max(1))).copied().unwrap_or_default()
     }
 }
 

@@ -54,14 +54,14 @@ pub struct Rules {
     pub longest_phrase: Option<Duration>,
 }
 
-pub struct Take {
+pub struct Checked {
     pub sound: Sound,
     pub fault: Option<Fault>,
 }
 
 /// Keeps the time that the prompt was shown, moved no further than an early or late word needs.
 /// A phrase is kept whole, even if that makes the take longer.
-pub fn cut(recording: &Sound, rules: Rules) -> Take {
+pub fn cut(recording: &Sound, rules: Rules) -> Checked {
     let rate = recording.rate;
     let frame = rate.samples_in(FRAME);
     let total = recording.samples.len();
@@ -96,7 +96,7 @@ pub fn cut(recording: &Sound, rules: Rules) -> Take {
     } else {
         None
     };
-    Take { sound: Sound { rate, samples }, fault }
+    Checked { sound: Sound { rate, samples }, fault }
 }
 
 /// Whether the microphone gave only exact zeros, or went over to them in the middle of a word. Zeros between words are

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use sayso_audio::take::{Fault, Rules, Take, cut, was_muted};
+use sayso_audio::take::{Checked, Fault, Rules, cut, was_muted};
 use sayso_audio::{SampleRate, Sound, level, speech};
 
 const RULES: Rules = Rules {
@@ -33,7 +33,7 @@ fn a_word_in_good_time_leaves_the_take_where_the_prompt_showed() {
 #[test]
 fn an_early_or_late_word_is_kept_whole() {
     for from in [50, 200, 1500, 1750] {
-        let Take { sound, fault } = cut(&recording(from, from + 500, 0.3, 0.0), RULES);
+        let Checked { sound, fault } = cut(&recording(from, from + 500, 0.3, 0.0), RULES);
         assert_eq!((fault, sound.duration()), (None, RULES.length));
         assert!((level::rms(&sound.samples) - 0.3 / 6f32.sqrt()).abs() < 0.001, "from {from} ms");
     }
@@ -77,17 +77,17 @@ fn a_phrase_is_kept_whole_across_its_pauses_and_flagged_if_it_overruns() {
     phrase.samples[2290 * MS..].fill(0.9);
     assert_eq!(speech::length(&phrase), Duration::from_millis(1900));
     for (longest, expected) in [(2, None), (1, Some(Fault::TooLong))] {
-        let Take { sound, fault } = cut(&phrase, Rules { longest_phrase: Some(Duration::from_secs(longest)), ..RULES });
+        let Checked { sound, fault } =
+            cut(&phrase, Rules { longest_phrase: Some(Duration::from_secs(longest)), ..RULES });
         assert_eq!((fault, &sound.samples[..]), (expected, &phrase.samples[80 * MS..2220 * MS]));
     }
 }
 
 #[cfg(feature = "read")]
 #[test]
+#[ignore = "it needs SAYSO_CORPUS"]
 fn real_words_are_seldom_asked_for_again() {
-    let Some(corpus) = std::env::var("SAYSO_CORPUS").ok().filter(|path| !path.is_empty()) else {
-        return eprintln!("skipped: SAYSO_CORPUS is not set");
-    };
+    let corpus = std::env::var("SAYSO_CORPUS").unwrap();
     let list = std::fs::read_to_string(format!("{corpus}/commands/validation_list.txt")).unwrap();
     let judge = |name: &str| {
         let file = std::fs::File::open(format!("{corpus}/commands/{name}")).unwrap();

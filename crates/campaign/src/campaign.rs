@@ -22,6 +22,12 @@ pub struct Campaign {
     pub timings: Timings,
     pub quality: Quality,
     pub review: ReviewMode,
+    /// Whether a clip needs two reviewers who agree, and so a third if the first two do not.
+    #[serde(default)]
+    pub two_reviews: bool,
+    /// What volunteers may say about themselves.
+    #[serde(default)]
+    pub questions: Vec<Question>,
     /// Whether a finished device may go on to the next speaker.
     pub shared_devices: bool,
     pub invited_only: bool,
@@ -42,6 +48,17 @@ pub struct Word {
     pub goal: u32,
     /// Collected so that a model learns to ignore it.
     pub distractor: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Question {
+    /// Its column in `speakers.csv`.
+    pub field: String,
+    #[serde(default)]
+    pub text: String,
+    #[serde(default)]
+    pub choices: Vec<String>,
 }
 
 /// How a reviewer says what they heard.

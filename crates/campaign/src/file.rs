@@ -1,13 +1,16 @@
 //! Reads `campaign.toml`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use toml::Spanned;
 
-use crate::{Campaign, Direction, Quality, ReviewMode, Timings, Word, caseless, essence, is_label, normalised};
+use crate::texts::{self, Texts};
+use crate::{
+    Campaign, Direction, Quality, Question, ReviewMode, Timings, Word, caseless, is_label, match_key, normalised,
+};
 
 const DEFAULT: &str = include_str!("../../../assets/campaign.toml");
 const MOST_PROMPTS: usize = 2000;
@@ -44,6 +47,10 @@ struct File {
     quality: Option<Spanned<Quality>>,
     #[serde(default)]
     review: ReviewMode,
+    #[serde(default)]
+    two_reviews: bool,
+    #[serde(default)]
+    questions: Vec<Spanned<Question>>,
     #[serde(default)]
     shared_devices: bool,
     #[serde(default)]
@@ -91,7 +98,7 @@ impl Campaign {
     /// Volunteers must not agree to one licence and be recorded under another. Only Creative Commons' are recognised.
     pub fn check_licence(&self) -> Result<(), LicenceMismatch> {
         let names_one = ["CC0", "CC BY", "CC-BY"].iter().any(|name| self.consent.contains(name));
-        match names_one && !essence(&self.consent).contains(&essence(&self.licence)) {
+        match names_one && !match_key(&self.consent, "en").contains(&match_key(&self.licence, "en")) {
             true => Err(LicenceMismatch(self.licence.clone())),
             false => Ok(()),
         }
@@ -108,8 +115,15 @@ impl File {
         // Line endings and indentation are not terms, so they do not make a new version.
         let terms: Vec<_> = self.consent.get_ref().lines().map(normalised).filter(|line| !line.is_empty()).collect();
         require(!terms.is_empty(), &self.consent, "`consent` is empty; write the terms that volunteers agree to")?;
-        let consent = terms.join("\n").replace("{licence}", &self.licence);
+        let mut consent = terms.join("\n").replace("{licence}", &self.licence);
         let language = self.language.get_ref();
+        let mut questions = Vec::new();
+        if !self.questions.is_empty() {
+            let texts = texts::shipped(language).unwrap_or_else(texts::english);
+            questions = checked_questions(&self.questions, &texts)?;
+            let asked: Vec<_> = questions.iter().map(|question| question.text.as_str()).collect();
+            consent = format!("{consent}\n{}", texts["init.questions"].replace("{questions}", &asked.join("; ")));
+        }
         let cause = format!("{language:?} is not a language tag; write one such as en, es-MX or swh");
         require(is_language_tag(language), &self.language, cause)?;
         if let Some(quality) = &self.quality {
@@ -128,6 +142,8 @@ impl File {
             timings: self.timings.checked()?,
             quality: self.quality.map(Spanned::into_inner).unwrap_or_default(),
             review: self.review,
+            two_reviews: self.two_reviews,
+            questions,
             shared_devices: self.shared_devices,
             invited_only: self.invited_only,
             texts: self.texts,
@@ -176,6 +192,29 @@ fn words(entries: &[WordEntry]) -> Result<Vec<Word>, Mistake> {
         Ok(Word { label, prompt, takes, spellings, goal, distractor: entry.distractor })
     };
     entries.iter().map(word).collect()
+}
+
+/// The usual fields have a text of their own, and some have choices.
+fn checked_questions(entries: &[Spanned<Question>], texts: &Texts) -> Result<Vec<Question>, Mistake> {
+    let mut fields = HashSet::from(["speaker", "name", "split", "clips"]);
+    let mut questions = Vec::new();
+    for entry in entries {
+        let Question { field, text, choices } = entry.get_ref();
+        let is_plain = field.starts_with(|c: char| c.is_ascii_lowercase())
+            && field.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+        require(is_plain, entry, format!("{field:?} cannot name a column; write it like first_language"))?;
+        require(fields.insert(field), entry, format!("speakers.csv has a column {field:?} already"))?;
+        let stock = |key: String| texts.get(&key).map_or("", String::as_str);
+        let text = if text.trim().is_empty() { stock(format!("question.{field}")) } else { text };
+        require(!text.is_empty(), entry, format!("the question {field:?} needs a `text`"))?;
+        let stock_choices = stock(format!("question.{field}.choices")).split('|').filter(|_| choices.is_empty());
+        let choices = choices.iter().map(String::as_str).chain(stock_choices).map(normalised);
+        let choices: Vec<_> = choices.filter(|choice| !choice.is_empty()).collect();
+        require(choices.len() > 1, entry, format!("the question {field:?} needs two or more `choices`"))?;
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        questions.push(Question { field: field.clone(), text, choices });
+    }
+    Ok(questions)
 }
 
 /// The shape of BCP 47. Which languages exist is not ours to say.

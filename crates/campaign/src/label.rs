@@ -10,10 +10,11 @@ const FORBIDDEN: &str = r#"/\:*?"<>|"#;
 const FORBIDDEN_FIRST: [char; 6] = ['.', '_', '=', '+', '-', '@'];
 const DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
 /// The files that stand beside the words' folders in a dataset.
-const DATASET_FILES: [&str; 7] = [
+const DATASET_FILES: [&str; 8] = [
     "license",
     "readme.md",
     "manifest.csv",
+    "speakers.csv",
     "dataset.json",
     "metadata.jsonl",
     "testing_list.txt",

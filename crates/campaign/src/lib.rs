@@ -4,6 +4,8 @@
 
 mod campaign;
 mod characters;
+#[cfg(feature = "draft")]
+pub mod draft;
 #[cfg(feature = "file")]
 mod file;
 #[cfg(feature = "file")]
@@ -13,11 +15,13 @@ mod plan;
 mod receipt;
 mod round;
 mod speaker;
+#[cfg(feature = "draft")]
+pub mod table;
 #[cfg(feature = "file")]
 pub mod texts;
 pub mod wire;
 
-pub use campaign::{Campaign, Direction, Quality, ReviewMode, Timings, Word};
+pub use campaign::{Campaign, Direction, Quality, Question, ReviewMode, Timings, Word};
 pub use characters::{ascii_digit, is_latin, without_invisibles};
 #[cfg(feature = "file")]
 pub use file::{CampaignError, LicenceMismatch};
@@ -26,5 +30,5 @@ pub use label::{caseless, is_label, label_for, normalised};
 pub use matching::{MATCHING_VERSION, accepted_keys, match_key};
 pub use plan::{Prompt, plan};
 pub use receipt::Receipt;
-pub use round::{Cue, Cut, Outcome, Outcome as Verdict, Pace, Round};
+pub use round::{Cue, Cut, Outcome, Pace, Round};
 pub use speaker::{SpeakerId, Split};

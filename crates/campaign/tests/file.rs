@@ -80,10 +80,9 @@ fn a_receipt_is_read_as_people_type_it() {
 }
 
 #[test]
+#[ignore = "it needs SAYSO_CORPUS"]
 fn the_split_reproduces_the_official_lists() {
-    let Some(corpus) = std::env::var("SAYSO_CORPUS").ok().filter(|path| !path.is_empty()) else {
-        return eprintln!("skipped: SAYSO_CORPUS is not set");
-    };
+    let corpus = std::env::var("SAYSO_CORPUS").unwrap();
     for (split, clips) in [(Split::Validation, 9981), (Split::Testing, 11_005)] {
         let list = std::fs::read_to_string(format!("{corpus}/official-lists/{}_list.txt", split.name())).unwrap();
         assert_eq!(list.lines().filter(|line| Split::of(line.split_once('/').unwrap().1) == split).count(), clips);

@@ -112,6 +112,9 @@ impl Export {
         } else if waiting > 0 {
             eprintln!("Left out, {still_waiting}.");
         }
+        if let Some(losses) = summary.verdicts.losses() {
+            eprintln!("Left out: {losses}. The dashboard plays them, and can accept them after all.");
+        }
         for split in Split::ALL.into_iter().filter(|&split| summary.clips_in(split) == 0 && !self.test_set) {
             eprintln!(
                 "The {} split is empty: no speaker's id falls in it. One in ten goes to validation, and one to testing.",

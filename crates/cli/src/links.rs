@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use clap::Args;
-use sayso_campaign::wire::office::{Link, Role};
+use sayso_campaign::wire::admin::{Link, Role};
 use sayso_corpus::Corpus;
 use serde_json::json;
 

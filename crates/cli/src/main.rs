@@ -16,10 +16,10 @@ mod links;
 mod output;
 mod recognizer;
 mod serve;
+mod speakers;
 mod spot;
 mod status;
 mod system;
-mod table;
 mod teach;
 mod withdraw;
 
@@ -49,6 +49,8 @@ enum Command {
     Withdraw(withdraw::Withdraw),
     /// Print the record of every consent, as CSV
     Consents(consents::Consents),
+    /// Print each speaker's id, name and answers, as CSV
+    Speakers(speakers::Speakers),
     /// Verify every stored file against its hash
     Check(check::Check),
     /// Copy the database and the audio into a folder, also while a server runs
@@ -59,7 +61,7 @@ enum Command {
     Spot(spot::Spot),
     /// Name the one word in each clip
     Classify(classify::Classify),
-    /// Learn words from a few examples of each
+    /// Learn words from a few examples of each, or from a whole dataset
     Teach(teach::Teach),
     /// Measure a recognizer, as the Speech Commands paper does
     #[command(subcommand)]
@@ -94,6 +96,7 @@ fn main() -> ExitCode {
         Command::Export(command) => command.run(),
         Command::Withdraw(command) => command.run(),
         Command::Consents(command) => command.run(),
+        Command::Speakers(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Backup(command) => command.run(),
         Command::Restore(command) => command.run(),

@@ -3,6 +3,7 @@ use std::io::{Write, stdout};
 use anyhow::{Result, ensure};
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+pub use sayso_corpus::import::count;
 use serde::Serialize;
 
 /// Unlike `println!`, does not panic when the pipe closes.
@@ -36,11 +37,6 @@ pub fn tracker(unit: &'static str) -> impl Fn(usize, usize) {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     }
-}
-
-/// "1 clip", "2 clips".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub fn percent(share: f64) -> String {

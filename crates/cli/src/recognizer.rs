@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
 use sayso_audio::{Reader, SampleRate};
-use sayso_kws::{Detection, Model, ModelError, Pace, Spotter};
+use sayso_kws::{Batching, Detection, Model, ModelError, Spotter};
 
 use crate::{files, output};
 
@@ -28,13 +28,13 @@ impl ModelChoice {
     pub fn load(&self) -> Result<Model> {
         Ok(match self.file()? {
             Some((model, _)) => model,
-            None => Model::load(SHIPPED, Pace::Bulk)?,
+            None => Model::load(SHIPPED, Batching::Bulk)?,
         })
     }
 
     /// The model that was given, with its bytes.
     pub fn file(&self) -> Result<Option<(Model, Vec<u8>)>> {
-        let load = |path| read_model(path, Model::LARGEST_FILE, |file| Ok(Model::load(file, Pace::Bulk)?));
+        let load = |path| read_model(path, Model::LARGEST_FILE, |file| Ok(Model::load(file, Batching::Bulk)?));
         self.model.as_deref().map(load).transpose()
     }
 }

@@ -1,16 +1,19 @@
 use std::io::{IsTerminal, stderr};
 use std::net::TcpListener;
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
-use sayso_campaign::wire::office::Role;
-use sayso_corpus::Corpus;
+use sayso_campaign::wire::admin::Role;
+use sayso_corpus::{Corpus, TaughtWords};
+use sayso_kws::{Batching, Model};
 use sayso_server::{App, Limits, Tls};
 
 use crate::data::Data;
-use crate::recognizer::ModelChoice;
+use crate::recognizer::{ModelChoice, SHIPPED};
+use crate::teach::dataset::{self, Naming};
 use crate::{lan, output};
 
 #[derive(Args)]
@@ -73,7 +76,9 @@ impl Serve {
         let title = setup.campaign.title.clone();
         let limits =
             Limits { sessions_an_hour: self.sessions_an_hour, proxies: self.proxies, connections: self.connections };
-        let app = App::new(setup, corpus.clone(), limits).await?.with_model(model);
+        let own = model.clone();
+        let teacher = Arc::new(move |folder: &Path| teach(own.as_deref().unwrap_or(SHIPPED), folder));
+        let app = App::new(setup, corpus.clone(), limits).await?.with_model(model).with_teacher(teacher);
         tracing::info!(campaign = title, data = self.data.name(), "collecting");
         let scheme = if tls.is_some() { "https" } else { "http" };
         let url = self.url.clone().unwrap_or_else(|| format!("{scheme}://{}", addresses[0]));
@@ -89,6 +94,12 @@ impl Serve {
         welcome(&corpus, &url).await?;
         Ok(app.serve(listener, tls).await?)
     }
+}
+
+fn teach(onnx: &[u8], folder: &Path) -> Result<TaughtWords> {
+    let model = Model::load(onnx, Batching::Bulk)?;
+    let (lessons, report) = dataset::teach(&model, folder, Naming::Prompts)?;
+    Ok(TaughtWords { file: String::from_utf8(lessons.to_file(model.id()))?, report })
 }
 
 /// A token is shown on a terminal only: anywhere else it would end up in a log.

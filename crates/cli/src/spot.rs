@@ -44,7 +44,7 @@ impl Spot {
     }
 
     fn listen(&self, model: &Model) -> Result<()> {
-        let lessons = self.words.as_ref().map(|path| teach::read(path, Some(model.id()))).transpose()?;
+        let lessons = self.words.as_ref().map(|path| teach::read(path, Some(model))).transpose()?;
         let vocabulary = Arc::new(Vocabulary::new(model, &lessons.unwrap_or_default())?);
         let keywords = self.keywords.load(model, &vocabulary)?;
         print_for_each(&self.paths, |path| {

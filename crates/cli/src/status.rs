@@ -1,6 +1,6 @@
 use anyhow::Result;
 use clap::Args;
-use sayso_campaign::wire::office::Verdict;
+use sayso_campaign::wire::admin::Verdict;
 
 use crate::data::Data;
 use crate::output::{print, print_json, table};

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use sayso_audio::SampleRate;
 use sayso_kws::window::{self, Classifier};
-use sayso_kws::{Classes, Labels, Model, ModelError, Pace, Pool, Scorer};
+use sayso_kws::{Batching, Classes, Labels, Model, ModelError, Pool, Scorer};
 
 use crate::files;
 use crate::recognizer::{SHIPPED, read_model, stream};
@@ -45,8 +45,8 @@ impl SystemChoice {
     /// For a caller that has its own use for labels that come with a Sayso model.
     pub fn load_whatever_the_labels(&self) -> Result<System> {
         let streaming = |file: &[u8]| match self.tract {
-            true => Model::load_on_tract(file, Pace::Bulk).map(System::Streaming),
-            false => Model::load(file, Pace::Bulk).map(System::Streaming),
+            true => Model::load_on_tract(file, Batching::Bulk).map(System::Streaming),
+            false => Model::load(file, Batching::Bulk).map(System::Streaming),
         };
         let Some(path) = &self.model else { return Ok(streaming(SHIPPED)?) };
         let (labels, features) = (self.labels()?, self.features.as_deref().map(text).transpose()?);

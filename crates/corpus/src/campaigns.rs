@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use sayso_campaign::wire::admin::Tally;
 use sayso_campaign::{Campaign, CampaignError, MATCHING_VERSION, Word, caseless, texts};
 use sqlx::AnyConnection;
 
@@ -23,6 +24,16 @@ impl Setup {
 
     pub fn from_toml(file: String) -> Result<Self, CampaignError> {
         Ok(Self { campaign: Campaign::from_toml(&file)?, file: Some(file), texts: None })
+    }
+
+    /// As the organiser wrote it. `None` for the built-in campaign.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
+    /// It changes whenever the campaign's file does.
+    pub fn version(&self) -> String {
+        hash(self.file().unwrap_or_default())
     }
 
     fn stored((file, texts): Files) -> Result<Self, Error> {
@@ -51,37 +62,19 @@ impl Corpus {
 
     /// Records the campaign, and judges every clip again if its rules are new. Earlier words and terms stay.
     /// Once there are clips, it must be an edit of the campaign that they were collected for.
-    pub async fn adopt(&self, Setup { campaign, file, texts }: &Setup) -> Result<(), Error> {
-        let rules = hash(
-            serde_json::json!([campaign.quality, campaign.words, campaign.language, MATCHING_VERSION]).to_string(),
-        );
+    pub async fn adopt(&self, setup: &Setup) -> Result<(), Error> {
         let mut transaction = self.database.write().await?;
-        make_way_for(&mut transaction, campaign).await?;
-        let earlier: Option<String> =
-            sqlx::query_scalar("SELECT rules FROM campaign").fetch_optional(&mut *transaction).await?;
-        sqlx::query(
-            "INSERT INTO campaign (only_row, corpus, file, texts, rules, min_level, min_ms, min_bytes, salt)
-             VALUES (1, $1, $2, $3, $4, $5, $6, $7, $8)
-             ON CONFLICT (only_row) DO UPDATE
-             SET file = $2, texts = $3, rules = $4, min_level = $5, min_ms = $6, min_bytes = $7",
-        )
-        .bind(random_hex::<16>())
-        .bind(file.clone())
-        .bind(texts.clone())
-        .bind(&rules)
-        .bind(f64::from(campaign.quality.min_level))
-        .bind(i64::from(campaign.quality.min_ms))
-        .bind(i64::from(campaign.quality.min_bytes))
-        .bind(random_hex::<16>())
-        .execute(&mut *transaction)
-        .await?;
-        add_terms(&mut transaction, &campaign.consent_version, &campaign.consent, &campaign.licence).await?;
-        if earlier != Some(rules) {
-            list_words(&mut transaction, &campaign.words).await?;
-            spellings::index(&mut transaction, campaign).await?;
-            quality::judge(&mut transaction, quality::Scope::All).await?;
-        }
+        adopt(&mut transaction, setup).await?;
         Ok(transaction.commit().await?)
+    }
+
+    /// The clips' verdicts as they are, and as they would be under that campaign.
+    pub async fn try_adopting(&self, setup: &Setup) -> Result<[Tally; 2], Error> {
+        // It is never committed.
+        let mut transaction = self.database.write().await?;
+        let before = quality::tally(&mut transaction).await?;
+        adopt(&mut transaction, setup).await?;
+        Ok([before, quality::tally(&mut transaction).await?])
     }
 
     /// Where it was last served, for making links.
@@ -97,14 +90,49 @@ impl Corpus {
     }
 }
 
+async fn adopt(database: &mut AnyConnection, Setup { campaign, file, texts }: &Setup) -> Result<(), Error> {
+    let Campaign { quality, words, language, two_reviews, .. } = campaign;
+    let rules = hash(serde_json::json!([quality, words, language, two_reviews, MATCHING_VERSION]).to_string());
+    make_way_for(database, campaign).await?;
+    let earlier: Option<String> =
+        sqlx::query_scalar("SELECT rules FROM campaign").fetch_optional(&mut *database).await?;
+    sqlx::query(
+        "INSERT INTO campaign (only_row, corpus, file, texts, rules, min_level, min_ms, min_bytes, salt, reviews)
+             VALUES (1, $1, $2, $3, $4, $5, $6, $7, $8, $9)
+             ON CONFLICT (only_row) DO UPDATE
+             SET file = $2, texts = $3, rules = $4, min_level = $5, min_ms = $6, min_bytes = $7, reviews = $9",
+    )
+    .bind(random_hex::<16>())
+    .bind(file.clone())
+    .bind(texts.clone())
+    .bind(&rules)
+    .bind(f64::from(campaign.quality.min_level))
+    .bind(i64::from(campaign.quality.min_ms))
+    .bind(i64::from(campaign.quality.min_bytes))
+    .bind(random_hex::<16>())
+    .bind(1 + i64::from(*two_reviews))
+    .execute(&mut *database)
+    .await?;
+    add_terms(database, &campaign.consent_version, &campaign.consent, &campaign.licence, "").await?;
+    if earlier != Some(rules) {
+        list_words(database, &campaign.words).await?;
+        spellings::index(database, campaign).await?;
+        quality::judge(database, quality::Scope::All).await?;
+    }
+    Ok(())
+}
+
 pub(crate) async fn add_terms(
     database: &mut AnyConnection,
     version: &str,
     consent: &str,
     licence: &str,
+    source: &str,
 ) -> Result<(), Error> {
-    let query = sqlx::query("INSERT INTO terms (version, consent, licence) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
-    Ok(query.bind(version).bind(consent).bind(licence).execute(database).await.map(drop)?)
+    let query = sqlx::query(
+        "INSERT INTO terms (version, consent, licence, source) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+    );
+    Ok(query.bind(version).bind(consent).bind(licence).bind(source).execute(database).await.map(drop)?)
 }
 
 async fn stored_files(database: &mut AnyConnection) -> Result<Option<Files>, Error> {
@@ -126,8 +154,13 @@ async fn make_way_for(database: &mut AnyConnection, campaign: &Campaign) -> Resu
         let name = |campaign: &Campaign| format!("{:?} ({})", campaign.title, campaign.language);
         return Err(Error::OtherCampaign { held: name(&held), given: name(campaign) });
     }
-    for clear in ["DELETE FROM numbers", "DELETE FROM spellings", "DELETE FROM words", "UPDATE campaign SET rules = ''"]
-    {
+    for clear in [
+        "DELETE FROM numbers",
+        "DELETE FROM spellings",
+        "DELETE FROM words",
+        "DELETE FROM taught_words",
+        "UPDATE campaign SET rules = ''",
+    ] {
         sqlx::query(clear).execute(&mut *database).await?;
     }
     Ok(())

@@ -11,7 +11,7 @@ use crate::storage::Key;
 use crate::{AT_ONCE, Corpus, Error, check, notices};
 
 /// Each after those that it refers to. Leases last minutes and erasures are of audio that is not copied, so both are left out.
-const TABLES: [&str; 18] = [
+const TABLES: [&str; 21] = [
     "campaign",
     "words",
     "spellings",
@@ -24,6 +24,9 @@ const TABLES: [&str; 18] = [
     "consents",
     "links",
     "clips",
+    "answers",
+    "speaker_fields",
+    "taught_words",
     "numbers",
     "noises",
     "tombstones",
@@ -73,15 +76,22 @@ impl Corpus {
             left_out.extend((!is_there).then(|| key.clone()));
             progress(copied.files, keys.len());
         }
+        // A clip that the destination has already keeps the answers that it has there.
+        let mut new_clips = HashSet::new();
         for table in TABLES {
             let rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *source);
             let mut batches = rows.try_chunks(ROWS_AT_ONCE).map_err(|failed| failed.1);
             while let Some(batch) = batches.try_next().await? {
                 let mut transaction = target.database.write().await?;
-                for row in
-                    batch.iter().filter(|row| !matches!(table, "clips" | "noises") || !left_out.contains(&key_in(row)))
-                {
-                    insert(&mut transaction, table, row).await?;
+                for row in &batch {
+                    let is_wanted = match table {
+                        "clips" | "noises" => !left_out.contains(&key_in(row)),
+                        "answers" => new_clips.contains(&row.try_get::<String, _>("clip")?),
+                        _ => true,
+                    };
+                    if is_wanted && insert(&mut transaction, table, row).await? && table == "clips" {
+                        new_clips.insert(row.try_get::<String, _>("id")?);
+                    }
                 }
                 transaction.commit().await?;
             }
@@ -141,7 +151,8 @@ fn key_in(row: &AnyRow) -> Key {
     }
 }
 
-async fn insert(database: &mut AnyConnection, table: &str, row: &AnyRow) -> Result<(), Error> {
+/// Gives whether it was new.
+async fn insert(database: &mut AnyConnection, table: &str, row: &AnyRow) -> Result<bool, Error> {
     // A null has no type that both databases agree on, so its column is left out.
     let is_given = |place: usize| row.try_get_raw(place).is_ok_and(|value| !value.is_null());
     let columns: Vec<_> = row.columns().iter().filter(|column| is_given(column.ordinal())).collect();
@@ -157,5 +168,5 @@ async fn insert(database: &mut AnyConnection, table: &str, row: &AnyRow) -> Resu
             _ => query.bind(row.try_get::<i64, _>(place)?),
         };
     }
-    Ok(query.execute(database).await.map(drop)?)
+    Ok(query.execute(database).await?.rows_affected() == 1)
 }

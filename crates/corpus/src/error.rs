@@ -20,6 +20,10 @@ pub enum Error {
     UnlistedWord(String),
     #[error("{word:?} would share a folder with {earlier:?}, which this data has; keep that label and change `prompt`")]
     SharedFolder { word: String, earlier: String },
+    #[error("that is not one of the choices for {0:?}; load the page again, since the questions may have changed")]
+    NotAChoice(String),
+    #[error("the terms have changed since you agreed to them, so your answers cannot be taken")]
+    OtherTerms,
     #[error("a different clip already has this id")]
     Conflict,
     #[error("another reviewer has this clip now, or it no longer needs a review")]

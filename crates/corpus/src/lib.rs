@@ -16,6 +16,7 @@ mod disk;
 mod erasures;
 mod error;
 pub mod export;
+pub mod files;
 pub mod import;
 mod intake;
 mod links;
@@ -27,10 +28,12 @@ mod quality;
 mod restore;
 mod review;
 mod revisions;
+mod speaker_fields;
 mod speakers;
 mod spellings;
 mod status;
 mod storage;
+mod taught;
 mod upload;
 mod withdrawal;
 
@@ -53,6 +56,7 @@ pub use links::Bearer;
 pub use noise::LARGEST_NOISE;
 pub use status::Status;
 use storage::Storage;
+pub use taught::TaughtWords;
 pub use upload::Upload;
 pub use withdrawal::EarlierExport;
 

@@ -1,7 +1,7 @@
 //! The links that stand in for accounts. Only a token's hash is stored, and tokens are found by it.
 
 use sayso_campaign::SpeakerId;
-use sayso_campaign::wire::office::{Link, Role};
+use sayso_campaign::wire::admin::{Link, Role};
 
 use crate::quality::{self, Scope};
 use crate::speakers::{add_receipt, receipt_of};
@@ -66,18 +66,23 @@ impl Corpus {
     /// Newest first.
     pub async fn links(&self) -> Result<Vec<Link>, Error> {
         let rows: Vec<(String, String, String, Option<i64>, i64)> = sqlx::query_as(
-            "SELECT id, role, name, revoked_at, (SELECT COUNT(*) FROM clips WHERE reviewer = links.id)
+            "SELECT id, role, name, revoked_at, (SELECT COUNT(*) FROM answers WHERE reviewer = links.id)
                                               + (SELECT COUNT(*) FROM clips WHERE speaker = links.speaker)
              FROM links ORDER BY created_at DESC, name",
         )
         .fetch_all(&self.database.readers)
         .await?;
-        let link = |(id, role, name, revoked_at, clips): (_, String, _, Option<_>, i64)| Link {
-            id,
-            role: role_named(&role),
-            name,
-            is_revoked: revoked_at.is_some(),
-            clips: clips as u32,
+        let pairs = sqlx::query_as::<_, (String, i64, i64)>(
+            "SELECT own.reviewer, COUNT(*), COUNT(CASE WHEN own.is_right = other.is_right THEN 1 END)
+             FROM answers AS own JOIN answers AS other ON other.clip = own.clip AND other.reviewer <> own.reviewer
+             GROUP BY own.reviewer",
+        );
+        let pairs = pairs.fetch_all(&self.database.readers).await?;
+        let link = |(id, role, name, revoked_at, clips): (String, String, _, Option<_>, i64)| {
+            let own = pairs.iter().find(|(reviewer, ..)| *reviewer == id);
+            let (compared, agreed) = own.map_or((0, 0), |(_, compared, agreed)| (*compared as u32, *agreed as u32));
+            let (role, is_revoked) = (role_named(&role), revoked_at.is_some());
+            Link { id, role, name, is_revoked, clips: clips as u32, compared, agreed }
         };
         Ok(rows.into_iter().map(link).collect())
     }
@@ -96,13 +101,12 @@ impl Corpus {
     /// For a careless reviewer: every clip that they answered waits again.
     pub async fn discard_answers(&self, link: &str) -> Result<(), Error> {
         let mut transaction = self.database.write().await?;
-        sqlx::query(
-            "UPDATE clips SET heard = NULL, heard_essence = NULL, review_mode = NULL, reviewer = NULL, seat = NULL,
-                              verdict = 'new' WHERE reviewer = $1",
-        )
-        .bind(link)
-        .execute(&mut *transaction)
-        .await?;
+        for statement in [
+            "UPDATE clips SET verdict = 'new' WHERE id IN (SELECT clip FROM answers WHERE reviewer = $1)",
+            "DELETE FROM answers WHERE reviewer = $1",
+        ] {
+            sqlx::query(statement).bind(link).execute(&mut *transaction).await?;
+        }
         quality::judge(&mut transaction, Scope::New).await?;
         Ok(transaction.commit().await?)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_campaign::wire::office::Noise;
+use sayso_campaign::wire::admin::Noise;
 use sayso_campaign::{caseless, label_for};
 
 use crate::storage::Key;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use sayso_campaign::wire::office::{Hour, Overview, SpeakerTally, SplitSize, Tally, WordProgress};
+use sayso_campaign::wire::admin::{Hour, Overview, SpeakerTally, SplitSize, Tally, WordProgress};
 use sayso_campaign::{Campaign, Split};
 
 use crate::quality::verdict_named;
@@ -29,7 +29,7 @@ impl Corpus {
         )
         .await?;
 
-        let mut overview = Overview::default();
+        let mut overview = Overview { coverage: self.coverage().await?, ..Overview::default() };
         let mut words = BTreeMap::<String, Tally>::new();
         for (word, verdict, clips, overruns) in by_word {
             words.entry(word).or_default().add(verdict_named(&verdict)?, clips as u32);

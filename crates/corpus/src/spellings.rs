@@ -1,6 +1,4 @@
 //! The stored keys of spellings and of typed answers, by which `quality.rs` matches them in SQL.
-//!
-//! The schema calls such a key an `essence`.
 
 use std::collections::HashMap;
 
@@ -16,17 +14,17 @@ pub async fn index(database: &mut AnyConnection, campaign: &Campaign) -> Result<
     words.iter_mut().for_each(|word| word.spellings.extend(earlier.remove(&word.label).unwrap_or_default()));
     sqlx::query("DELETE FROM spellings").execute(&mut *database).await?;
     for (label, key) in accepted_keys(&words, &campaign.language) {
-        let insert = sqlx::query("INSERT INTO spellings (word, essence) VALUES ($1, $2)");
+        let insert = sqlx::query("INSERT INTO spellings (word, match_key) VALUES ($1, $2)");
         insert.bind(label).bind(key).execute(&mut *database).await?;
     }
-    let answers = sqlx::query_as::<_, (String, String, String)>(
-        "SELECT id, heard, COALESCE(heard_essence, '') FROM clips WHERE review_mode = 'type'",
+    let answers = sqlx::query_as::<_, (String, String, String, String)>(
+        "SELECT clip, reviewer, heard, match_key FROM answers WHERE mode = 'type'",
     );
-    for (clip, heard, earlier_key) in answers.fetch_all(&mut *database).await? {
+    for (clip, reviewer, heard, earlier_key) in answers.fetch_all(&mut *database).await? {
         let key = match_key(&heard, &campaign.language);
         if key != earlier_key {
-            let update = sqlx::query("UPDATE clips SET heard_essence = $2 WHERE id = $1");
-            update.bind(clip).bind(key).execute(&mut *database).await?;
+            let update = sqlx::query("UPDATE answers SET match_key = $3 WHERE clip = $1 AND reviewer = $2");
+            update.bind(clip).bind(reviewer).bind(key).execute(&mut *database).await?;
         }
     }
     Ok(())
@@ -35,7 +33,7 @@ pub async fn index(database: &mut AnyConnection, campaign: &Campaign) -> Result<
 /// Their clips are still reviewed. Of their spellings, only the keys are left.
 async fn removed_words(database: &mut AnyConnection, campaign: &Campaign) -> Result<Vec<Word>, Error> {
     let rows = sqlx::query_as::<_, (String, String, Option<String>)>(
-        "SELECT label, prompt, essence FROM words LEFT JOIN spellings ON word = label",
+        "SELECT label, prompt, match_key FROM words LEFT JOIN spellings ON word = label",
     );
     let mut words = HashMap::new();
     for (label, prompt, key) in rows.fetch_all(database).await? {

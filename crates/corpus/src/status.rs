@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use sayso_campaign::wire::office::Tally;
+use sayso_campaign::wire::admin::Tally;
 use serde::Serialize;
 
 use crate::quality::verdict_named;

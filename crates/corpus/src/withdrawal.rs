@@ -87,6 +87,8 @@ pub(crate) async fn forget(database: &mut AnyConnection, speaker: &str, when: i6
         "INSERT INTO tombstones (hash) SELECT fingerprint FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
         "DELETE FROM numbers WHERE speaker = $1",
         "DELETE FROM revisions WHERE speaker = $1",
+        "DELETE FROM speaker_fields WHERE speaker = $1",
+        "UPDATE speakers SET imported_as = '' WHERE id = $1",
         "INSERT INTO withdrawals SELECT id, withdrawn_at FROM speakers WHERE id = $1 ON CONFLICT DO NOTHING",
     ] {
         sqlx::query(statement).bind(speaker).execute(&mut *database).await?;

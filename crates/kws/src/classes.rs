@@ -2,11 +2,17 @@ use serde::{Deserialize, Serialize};
 
 pub const SILENCE: &str = "_silence_";
 pub const UNKNOWN: &str = "_unknown_";
+/// For a model whose file names none.
+const LEAST_SPEECH: f32 = 0.05;
 
 /// A model's labels, in the order of its scores: silence, unknown, and then the commands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<String>")]
-pub struct Classes(Vec<String>);
+#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+pub struct Classes {
+    labels: Vec<String>,
+    /// A clip is silence when all the words together never reach this score.
+    pub(crate) least_speech: f32,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Guess {
@@ -20,11 +26,17 @@ impl Classes {
     pub const FIRST_COMMAND: usize = 2;
 
     pub fn labels(&self) -> &[String] {
-        &self.0
+        &self.labels
     }
 
     pub fn commands(&self) -> &[String] {
-        &self.0[Self::FIRST_COMMAND..]
+        &self.labels[Self::FIRST_COMMAND..]
+    }
+}
+
+impl From<Classes> for Vec<String> {
+    fn from(classes: Classes) -> Self {
+        classes.labels
     }
 }
 
@@ -40,7 +52,9 @@ impl TryFrom<Vec<String>> for Classes {
 
     fn try_from(labels: Vec<String>) -> Result<Self, Self::Error> {
         match labels.as_slice() {
-            [first, second, _, ..] if first == SILENCE && second == UNKNOWN => Ok(Self(labels)),
+            [first, second, _, ..] if first == SILENCE && second == UNKNOWN => {
+                Ok(Self { labels, least_speech: LEAST_SPEECH })
+            }
             _ => Err("the labels must be _silence_, _unknown_ and then at least one command"),
         }
     }

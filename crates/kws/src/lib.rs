@@ -35,7 +35,7 @@ pub use front_end::{BANDS, Frame, FrontEnd, FrontEndSettings};
 #[cfg(feature = "tract")]
 pub use labels::{Labels, LabelsError};
 #[cfg(feature = "model")]
-pub use model::{Model, ModelError, Pace};
+pub use model::{Batching, Model, ModelError};
 pub use paper_detector::PaperDetector;
 pub use pool::Pool;
 #[cfg(feature = "model")]

@@ -1,7 +1,5 @@
 use crate::{Classes, Guess};
 
-/// A clip is silence when all the words together never reach this score. Chosen on validation clips.
-const LEAST_SPEECH: f32 = 0.05;
 /// Training meets unknown words about eight times as often as any one command, but a clip is taken to be
 /// of any class alike. Most of that is undone, as far as it helps on validation clips.
 const UNKNOWN_WEIGHT: f32 = 0.2;
@@ -11,11 +9,13 @@ const UNKNOWN_WEIGHT: f32 = 0.2;
 pub struct Pool {
     sums: Vec<f32>,
     speech: f32,
+    least_speech: f32,
 }
 
 impl Pool {
     pub fn of(classes: &Classes, steps: &[f32]) -> Self {
-        let mut pool = Self { sums: vec![0.0; classes.labels().len()], speech: 0.0 };
+        let mut pool =
+            Self { sums: vec![0.0; classes.labels().len()], speech: 0.0, least_speech: classes.least_speech };
         pool.push(steps);
         pool
     }
@@ -30,8 +30,8 @@ impl Pool {
 
     /// One score per class, summing to 1.
     pub fn scores(&self) -> Vec<f32> {
-        let odds = self.speech * (1.0 - LEAST_SPEECH);
-        let is_word = odds / (odds + (1.0 - self.speech) * LEAST_SPEECH);
+        let odds = self.speech * (1.0 - self.least_speech);
+        let is_word = odds / (odds + (1.0 - self.speech) * self.least_speech);
         let mut words = self.sums[Classes::UNKNOWN..].to_vec();
         words[0] *= UNKNOWN_WEIGHT;
         let total = words.iter().sum::<f32>().max(f32::MIN_POSITIVE);

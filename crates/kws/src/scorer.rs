@@ -63,6 +63,13 @@ impl Scorer {
         &self.outputs.embeddings
     }
 
+    /// Each step's embedding, and its phonemes if the model has any.
+    pub(crate) fn fresh_sounds(&self) -> impl Iterator<Item = (&Embedding, &[f32])> {
+        let Outputs { embeddings, phonemes, .. } = &self.outputs;
+        let width = phonemes.len() / embeddings.len().max(1);
+        embeddings.iter().enumerate().map(move |(step, embedding)| (embedding, &phonemes[step * width..][..width]))
+    }
+
     pub(crate) fn fresh_levels(&self) -> &[f32] {
         &self.outputs.levels
     }

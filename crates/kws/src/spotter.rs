@@ -77,12 +77,11 @@ impl Spotter {
     /// Where both kinds fire for one sound, the taught word wins: it is in the speaker's own voice.
     fn detect(&mut self) -> Vec<Detection> {
         let (mut detections, classes) = (Vec::new(), self.classes.labels().len());
-        let sounds = self.scorer.fresh_embeddings().iter().zip(self.scorer.fresh_levels());
-        let (rows, first_keyword) = (self.scorer.fresh_phonemes(), classes + self.vocabulary().words().count());
-        let mut phonemes = rows.chunks((rows.len() / sounds.len().max(1)).max(1));
-        for (scores, (embedding, &level)) in self.scorer.fresh_scores().chunks(classes).zip(sounds) {
+        let sounds = self.scorer.fresh_sounds().zip(self.scorer.fresh_levels());
+        let first_keyword = classes + self.vocabulary().words().count();
+        for (scores, ((embedding, phonemes), &level)) in self.scorer.fresh_scores().chunks(classes).zip(sounds) {
             let (built_in, time) = (self.detector.step(scores), self.detector.now());
-            let taught = self.matcher.step(embedding, level, self.detector.threshold);
+            let taught = self.matcher.step(embedding, phonemes, level, self.detector.threshold);
             let taught = taught.map(|taught| Detection { class: classes + taught.class, time, score: taught.score });
             self.last_taught = taught.map(|_| time).or(self.last_taught);
             let is_claimed = self.matcher.has_a_match() || self.last_taught.is_some_and(|last| time - last < SAME_WORD);
@@ -93,7 +92,8 @@ impl Spotter {
             };
             let mut words = known_words(&self.classes, &self.matcher.vocabulary);
             let known = known.and_then(|found| Some((words.nth(found.class)?, found.score)));
-            let keyword = keywords.step(phonemes.next(), known, time, self.detector.threshold);
+            let keyword =
+                keywords.step(Some(phonemes).filter(|row| !row.is_empty()), known, time, self.detector.threshold);
             detections.extend(keyword.map(|found| Detection { class: first_keyword + found.class, ..found }));
         }
         detections

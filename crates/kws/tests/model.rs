@@ -2,16 +2,18 @@
 #![cfg(feature = "tract")]
 
 use std::f64::consts::TAU;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sayso_audio::{SampleRate, Sound};
-use sayso_kws::{Model, ModelError, Pace, Scorer, Spotter};
+use sayso_kws::typed::{Keyword, Keywords, Warning};
+use sayso_kws::{Batching, Model, ModelError, Scorer, Spotter};
+use sayso_pronounce::Pronouncer;
 
 const ONNX: &[u8] = include_bytes!("../../../assets/model.onnx");
-static LIVE: LazyLock<Model> = LazyLock::new(|| Model::load(ONNX, Pace::Live).unwrap());
-static TRACT: LazyLock<Model> = LazyLock::new(|| Model::load_on_tract(ONNX, Pace::Bulk).unwrap());
+static LIVE: LazyLock<Model> = LazyLock::new(|| Model::load(ONNX, Batching::Live).unwrap());
+static TRACT: LazyLock<Model> = LazyLock::new(|| Model::load_on_tract(ONNX, Batching::Bulk).unwrap());
 /// The most that Sayso's own engine may move a probability, by rounding each layer's inputs to 16 bits.
 const ROUNDING: f32 = 3e-3;
 
@@ -36,7 +38,13 @@ fn heard(spotter: &mut Spotter, sounds: &[Sound]) -> Vec<String> {
     let mut detections: Vec<_> =
         sounds.iter().flat_map(|sound| spotter.push(&sound.samples, sound.rate).unwrap()).collect();
     detections.extend(spotter.finish().unwrap());
-    detections.iter().map(|detection| LIVE.classes().labels()[detection.class].clone()).collect()
+    detections.iter().map(|detection| spotter.word(detection.class).into()).collect()
+}
+
+fn keywords(list: &[&str]) -> Arc<Keywords> {
+    let pronouncer = Pronouncer::load(include_bytes!("../../../assets/pronunciations.bin")).unwrap();
+    let asked: Vec<Keyword> = list.iter().map(|word| word.parse().unwrap()).collect();
+    Keywords::new(&asked, &LIVE, &Default::default(), Some(&pronouncer)).unwrap().into()
 }
 
 fn largest_difference(a: &[f32], b: &[f32]) -> f32 {
@@ -63,7 +71,7 @@ fn graph_bytes() -> Vec<usize> {
 #[test]
 fn the_model_picks_its_engine() {
     assert!(!LIVE.runs_on_tract() && TRACT.runs_on_tract());
-    let other = Model::load(&changed("Relu", "Tanh"), Pace::Live).unwrap();
+    let other = Model::load(&changed("Relu", "Tanh"), Batching::Live).unwrap();
     assert!(other.runs_on_tract());
     assert_eq!(scores(&other, [], SampleRate::SPEECH).len(), scores(&LIVE, [], SampleRate::SPEECH).len());
 }
@@ -87,13 +95,15 @@ fn the_engines_agree_on_scores_and_phonemes_in_speech() {
 fn a_step_allocates_nothing() {
     let (speech, mut scorer) = (saying(&["left", "yes"]), Scorer::new(&LIVE).unwrap());
     let mut hear = || speech.samples.chunks(640).for_each(|step| _ = scorer.push(step, speech.rate).unwrap());
+    // The second time, the steps fall elsewhere among the pieces.
+    hear();
     hear();
     assert_eq!(allocation_counter::measure(hear).count_total, 0);
 }
 
 #[test]
 fn both_engines_give_the_scores_that_pytorch_gave() {
-    // The signal of `train/sayso_train/reference.py`.
+    // The signal of `train/sayso_train/model/reference.py`.
     let sample = |n: u32| {
         let time = f64::from(n) / 16_000.0;
         let phase = TAU * (110.0 * time + 12.0 * time * time);
@@ -105,7 +115,7 @@ fn both_engines_give_the_scores_that_pytorch_gave() {
     let expected: Vec<f32> = serde_json::from_str(include_str!("pytorch-scores.json")).unwrap();
     // As logarithms, or the many scores near zero would agree whatever they were.
     let logs = |scores: &[f32]| scores.iter().map(|score| (score + 1e-12).ln()).collect::<Vec<_>>();
-    for model in [&*LIVE, &TRACT, &Model::load_on_tract(ONNX, Pace::Live).unwrap()] {
+    for model in [&*LIVE, &TRACT, &Model::load_on_tract(ONNX, Batching::Live).unwrap()] {
         let ours = scores(model, [signal.as_slice()], SampleRate::SPEECH);
         let difference = largest_difference(&logs(&ours[..expected.len()]), &logs(&expected));
         assert!(difference < if model.runs_on_tract() { 5e-3 } else { 2e-2 }, "{difference}");
@@ -116,6 +126,31 @@ fn both_engines_give_the_scores_that_pytorch_gave() {
 fn commands_are_heard_in_order_and_other_words_are_not() {
     let speech = saying(&["left", "left", "window", "yes", "stop"]);
     assert_eq!(heard(&mut Spotter::new(&LIVE).unwrap(), &[speech]), ["left", "left", "yes", "stop"]);
+}
+
+#[test]
+fn keywords_replace_the_commands_until_they_are_taken_away() {
+    let (speech, mut spotter) = ([saying(&["window", "window", "left", "yes"])], Spotter::new(&LIVE).unwrap());
+    spotter.listen_for(Some(keywords(&["window", "yes", "widow", "start timer"])));
+    assert_eq!(heard(&mut spotter, &speech), ["window", "window", "yes"]);
+    spotter.listen_for(None);
+    assert_eq!(heard(&mut spotter, &speech), ["left", "yes"]);
+}
+
+#[test]
+fn a_command_is_not_taken_for_a_typed_word_that_is_like_it_but_is_for_its_homophone() {
+    let mut spotter = Spotter::new(&LIVE).unwrap();
+    spotter.listen_for(Some(keywords(&["lift", "write", "stop", "stock"])));
+    assert_eq!(heard(&mut spotter, &[saying(&["left", "right", "stop"])]), ["write", "stop"]);
+}
+
+#[test]
+fn typed_words_that_are_alike_or_short_draw_warnings_and_commands_do_not() {
+    let alike = |word: &str, other: &str| Warning::Alike { word: word.into(), other: other.into() };
+    assert_eq!(
+        keywords(&["no", "go", "next", "nest", "2", "left", "lift", "back"]).warnings(),
+        [alike("nest", "next"), Warning::TooShort { word: "2".into() }, alike("lift", "left")]
+    );
 }
 
 #[test]
@@ -142,8 +177,8 @@ fn finishing_leaves_nothing_to_fire_in_the_next_stream() {
 
 #[test]
 fn a_wrong_file_gets_an_error_that_says_what_is_wrong() {
-    let with = |from, to| Model::load(&changed(from, to), Pace::Live).err().unwrap();
-    assert!(matches!(Model::load(&ONNX[..1000], Pace::Live), Err(ModelError::NotOnnx)));
+    let with = |from, to| Model::load(&changed(from, to), Batching::Live).err().expect(to);
+    assert!(matches!(Model::load(&ONNX[..1000], Batching::Live), Err(ModelError::NotOnnx)));
     assert!(matches!(with("sayso\u{12}", "other"), ModelError::NoMetadata));
     assert!(matches!(with("\"format_version\": 1", "\"format_version\": 2"), ModelError::Version(2)));
     assert!(matches!(with("\"hop\": 160", "\"hop\": 200"), ModelError::Metadata(_)));
@@ -162,7 +197,7 @@ fn a_weight_that_would_overflow_the_scores_is_refused() {
         let mut file = ONNX.to_vec();
         file[place..place + 4].copy_from_slice(&weight.to_le_bytes());
         for load in [Model::load, Model::load_on_tract] {
-            assert!(load(&file, Pace::Live).err().unwrap().to_string().contains("is not a number, or is over"));
+            assert!(load(&file, Batching::Live).err().unwrap().to_string().contains("is not a number, or is over"));
         }
     }
 }
@@ -194,8 +229,8 @@ proptest! {
         let mut file = ONNX.to_vec();
         damage.into_iter().for_each(|(place, byte)| file[place] = byte);
         let scores = |model: Model| Ok::<_, ModelError>(Scorer::new(&model)?.finish()?.to_vec());
-        if let Ok(ours) = Model::load(&file, Pace::Live).and_then(scores)
-            && let Ok(oracle) = Model::load_on_tract(&file, Pace::Live).and_then(scores)
+        if let Ok(ours) = Model::load(&file, Batching::Live).and_then(scores)
+            && let Ok(oracle) = Model::load_on_tract(&file, Batching::Live).and_then(scores)
             && oracle.iter().all(|score| score.is_finite())
         {
             prop_assert!(largest_difference(&ours, &oracle) < 0.01);

@@ -5,7 +5,7 @@ use axum::http::HeaderMap;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum_extra::extract::CookieJar;
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::admin::Role;
 use sayso_corpus::{Bearer, Error};
 use serde::Deserialize;
 

@@ -54,7 +54,7 @@ impl App {
         self.has_own_tls = tls.is_some();
         let handle = Handle::new();
         tokio::spawn(stop_when_asked(handle.clone(), asked_to_stop()?));
-        let chores = tokio::spawn(self.clone().do_chores());
+        let maintenance = tokio::spawn(self.clone().maintain());
 
         listener.set_nonblocking(true)?;
         let mut server = axum_server::from_tcp(listener)?.handle(handle).http1_only();
@@ -69,7 +69,7 @@ impl App {
                 server.acceptor(tls.acceptor(door)).serve(service).await?
             }
         }
-        chores.abort();
+        maintenance.abort();
         self.corpus.close().await;
         Ok(())
     }

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use axum::Json;
+use axum::extract::multipart::{MultipartError, MultipartRejection};
 use axum::extract::rejection::{BytesRejection, JsonRejection, PathRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::http::header::RETRY_AFTER;
@@ -56,7 +57,10 @@ impl From<Error> for ApiError {
         let code = match error {
             // Agreeing again opens a new one, which the limit on sessions counts.
             Error::NoSession | Error::TooManyClips(_) => Code::NoSession,
-            Error::Nul => Code::BadRequest,
+            Error::Nul | Error::NotAChoice(_) | Error::OtherCampaign { .. } | Error::SharedFolder { .. } => {
+                Code::BadRequest
+            }
+            Error::OtherTerms => Code::OutdatedConsent,
             Error::NotInvited => Code::NotInvited,
             Error::Excluded => Code::Excluded,
             Error::NotSignedIn => Code::NotSignedIn,
@@ -80,12 +84,19 @@ impl From<Error> for ApiError {
     }
 }
 
+/// For what the organiser has typed or sent, and can mend.
+impl From<anyhow::Error> for ApiError {
+    fn from(error: anyhow::Error) -> Self {
+        Self::new(Code::BadRequest, format_args!("{error:#}"))
+    }
+}
+
 macro_rules! refuse {
     ($($rejection:ty),*) => {$(
         impl From<$rejection> for ApiError {
             fn from(rejection: $rejection) -> Self {
                 match rejection.status() {
-                    StatusCode::PAYLOAD_TOO_LARGE => Self::new(Code::TooLarge, "the body is too large: JSON may be 4 KiB, and noise 64 MiB"),
+                    StatusCode::PAYLOAD_TOO_LARGE => Self::new(Code::TooLarge, "the body is too large: JSON may be 4 KiB, settings 1 MiB, noise 64 MiB, and an import 16 GiB"),
                     _ => Self::new(Code::BadRequest, rejection.body_text()),
                 }
             }
@@ -93,4 +104,4 @@ macro_rules! refuse {
     )*};
 }
 
-refuse!(BytesRejection, JsonRejection, PathRejection, QueryRejection);
+refuse!(BytesRejection, JsonRejection, MultipartError, MultipartRejection, PathRejection, QueryRejection);

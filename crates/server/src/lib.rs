@@ -3,12 +3,12 @@
 //! All state that matters is in the corpus, so any replica can answer any request.
 
 mod bearer;
-mod chores;
 mod connections;
 mod crowding;
 mod error;
 mod following;
 mod limits;
+mod maintenance;
 mod metrics;
 mod policy;
 mod router;
@@ -17,16 +17,20 @@ mod session;
 mod tls;
 mod upload_memory;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use axum::body::Bytes;
 use sayso_campaign::Campaign;
-use sayso_corpus::{Corpus, Setup};
+use sayso_corpus::{Corpus, Setup, TaughtWords};
 
 pub use connections::asked_to_stop;
 pub use following::router;
 pub use limits::Limits;
 pub use tls::Tls;
+
+/// Makes a recognizer of the dataset in a folder. The binary supplies it, since this crate knows no model.
+pub type Teacher = Arc<dyn Fn(&Path) -> anyhow::Result<TaughtWords> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct App {
@@ -35,6 +39,8 @@ pub struct App {
     setup: Arc<Setup>,
     /// For Listen, in place of the shipped one.
     model: Option<Bytes>,
+    teacher: Option<Teacher>,
+    progress: Arc<routes::campaign::RecentProgress>,
     corpus: Corpus,
     gate: Arc<limits::Gate>,
     metrics: Arc<metrics::Metrics>,
@@ -48,11 +54,17 @@ impl App {
             campaign: Arc::new(setup.campaign.clone()),
             setup: Arc::new(setup),
             model: None,
+            teacher: None,
+            progress: Arc::default(),
             corpus,
             gate: Arc::new(limits::Gate::new(limits)),
             metrics: Arc::default(),
             has_own_tls: false,
         })
+    }
+
+    pub fn with_teacher(self, teacher: Teacher) -> Self {
+        Self { teacher: Some(teacher), ..self }
     }
 
     pub fn with_model(self, onnx: Option<Vec<u8>>) -> Self {

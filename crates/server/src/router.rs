@@ -8,7 +8,8 @@ use sayso_campaign::wire::Code;
 use crate::bearer::Organiser;
 use crate::error::ApiError;
 use crate::routes::{
-    browse, campaign, clips, consent, done, export, health, links, noise, review, sign_in, site, withdraw,
+    about, browse, campaign, clips, consent, done, export, health, import, links, noise, review, settings, sign_in,
+    site, teach, withdraw,
 };
 use crate::{App, limits, metrics, policy};
 
@@ -18,6 +19,9 @@ pub fn routes(app: App) -> Router {
     let volunteers = Router::new()
         .route("/api/campaign", get(campaign::show))
         .route("/api/texts", get(campaign::texts))
+        .route("/api/progress", get(campaign::progress))
+        .route("/api/words", get(teach::words))
+        .route("/api/about", post(about::show).put(about::set))
         .route("/api/invitation", post(consent::invitee))
         .route("/api/consent", post(consent::agree))
         .route("/api/clips/{id}", put(clips::store))
@@ -34,6 +38,8 @@ pub fn routes(app: App) -> Router {
         .route("/api/clips", get(browse::list))
         .route("/api/clips/{id}/audio", get(browse::audio))
         .route("/api/clips/{id}/ruling", put(browse::overrule))
+        .route("/api/rulings", put(browse::overrule_all))
+        .route("/api/speakers", get(browse::speakers))
         .route("/api/speakers/{id}/exclusion", put(browse::exclude))
         .route("/api/links", get(links::list).post(links::create))
         .route("/api/links/{id}", delete(links::revoke))
@@ -43,6 +49,15 @@ pub fn routes(app: App) -> Router {
         .route("/api/noise/{name}", get(noise::audio).put(noise::add).delete(noise::remove).layer(noise::BODY_LIMIT))
         .route("/api/export", get(export::download))
         .route("/api/export/preview", get(export::preview))
+        .route("/api/settings", get(settings::show).put(settings::save).layer(settings::BODY_LIMIT))
+        .route("/api/settings/effects", post(settings::effects).layer(settings::BODY_LIMIT))
+        .route("/api/settings/file", get(settings::file))
+        .route("/api/qr", get(settings::qr_code))
+        .route("/api/teaching", get(teach::show).post(teach::teach).delete(teach::forget))
+        .route_layer(from_extractor_with_state::<Organiser, _>(app.clone()));
+    // A corpus takes as long to send as it takes.
+    let import = Router::new()
+        .route("/api/import", post(import::import).layer(import::BODY_LIMIT))
         .route_layer(from_extractor_with_state::<Organiser, _>(app.clone()));
     let operators = Router::new()
         .route("/healthz", get(health::alive))
@@ -53,6 +68,7 @@ pub fn routes(app: App) -> Router {
     let strangers = volunteers.merge(reviewers).merge(operators).layer(within(limits::TIME_FOR_A_STRANGER));
     strangers
         .merge(organiser.layer(within(limits::TIME_FOR_THE_ORGANISER)))
+        .merge(import)
         .route("/api/{*unknown}", any(async || ApiError::new(Code::NotFound, "there is no such route")))
         .method_not_allowed_fallback(async || {
             (StatusCode::METHOD_NOT_ALLOWED, ApiError::new(Code::BadRequest, "this route does not take that method"))

@@ -8,7 +8,7 @@ use axum::http::request::Parts;
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::{Cookie, SameSite};
 use sayso_campaign::SpeakerId;
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::admin::Role;
 use sayso_campaign::wire::{CSRF_HEADER, Code};
 use sayso_corpus::{SESSION_LIFETIME, Volunteer};
 use subtle::ConstantTimeEq;

@@ -59,6 +59,7 @@ impl Visit {
             // Their own link, reissued.
             (Some(agreement), Ok(invitee)) if agreement.is_of(&invitee) && !current.finished => {
                 agreement.adopt(token, &invitee);
+                current.is_in_doubt = false;
                 self.drop_link();
                 self.abort();
                 self.retry();

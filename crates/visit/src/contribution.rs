@@ -18,6 +18,8 @@ pub struct Contribution {
     /// Send was pressed, and is neither through nor stopped. It carries on at the next visit.
     pub sending: bool,
     pub finished: bool,
+    /// Someone else's link has been opened here since its speaker was last known to be at the device.
+    pub is_in_doubt: bool,
     /// Counts the changes to its takes.
     pub revision: u32,
     /// That of the last ZIP.

@@ -48,7 +48,7 @@ impl Visit {
     pub fn facts_of_earlier_speakers(&self) -> Vec<Fact> {
         let needs_its_speaker = |waiting: &&Contribution| {
             self.requests.refused.contains(&waiting.id)
-                || waiting.count(Slot::is_unsent) > 0 && !self.may_upload(waiting)
+                || waiting.count(Slot::is_unsent) > 0 && (!self.may_upload(waiting) || self.is_uninvited(waiting))
         };
         let awaited = self.stored.waiting.iter().filter(needs_its_speaker).count();
         let queued = self.stored.waiting.len() - awaited;

@@ -110,6 +110,10 @@ impl Visit {
         contribution.sending && self.has_current_terms(contribution)
     }
 
+    pub(crate) fn is_uninvited(&self, contribution: &Contribution) -> bool {
+        contribution.invitation().is_none() && self.campaign.as_ref().is_some_and(|campaign| campaign.invited_only)
+    }
+
     fn has_current_terms(&self, contribution: &Contribution) -> bool {
         let agreed = contribution.agreement.as_ref().zip(self.campaign.as_ref());
         agreed.is_some_and(|(agreement, campaign)| *agreement.version() == campaign.consent_version)
@@ -143,7 +147,7 @@ impl Visit {
         if agreement.session.is_some() && !requests.checked.contains(id) {
             return vec![Job::Check];
         }
-        let is_uninvited = agreement.invitation.is_none() && self.campaign.as_ref().is_some_and(|it| it.invited_only);
+        let is_uninvited = self.is_uninvited(contribution);
         if agreement.unrecorded.is_some() && self.has_current_terms(contribution) && !is_uninvited {
             return vec![Job::Enrol];
         }

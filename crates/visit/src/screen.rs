@@ -17,7 +17,7 @@ pub enum Screen {
     Uninvited,
     /// An invitation was opened, and the device holds someone else's unsent takes.
     Handover,
-    /// A shared device holds a round, and whoever opened this tab may not be its speaker.
+    /// The device holds a round, and whoever opened this tab may not be its speaker.
     ConfirmSpeaker,
     Consent,
     At(Step),
@@ -77,6 +77,7 @@ impl Visit {
             None if self.is_done == Some(true) => Screen::Thanks,
             None if campaign.invited_only => Screen::Uninvited,
             None => Screen::Consent,
+            Some(_) if current.is_in_doubt => Screen::ConfirmSpeaker,
             Some(_) if campaign.shared_devices && self.confirmed != Some(current.id) => Screen::ConfirmSpeaker,
             Some(_) if self.is_shut_out() && current.count(|slot| slot.take.is_some() || slot.offered) == 0 => {
                 Screen::Uninvited

@@ -99,7 +99,7 @@ impl Visit {
                 self.drop_link();
                 self.confirmed = None;
             }
-            Event::ConfirmSpeaker => self.confirmed = Some(current.id),
+            Event::ConfirmSpeaker => (self.confirmed, current.is_in_doubt) = (Some(current.id), false),
             Event::NextSpeaker => {
                 self.stored.hand_over();
                 self.is_done = None;
@@ -135,6 +135,7 @@ impl Visit {
         if !current.finished && self.link.as_ref().is_some_and(|link| current.invitation() == Some(&link.token)) {
             self.drop_link();
         }
+        self.stored.current.is_in_doubt |= self.link.is_some() && self.stored.current.agreement.is_some();
         // Format 1 was first written with no id, and with no receipt where there is no server.
         if let Contribution { id, agreement: Some(agreement), .. } = &mut self.stored.current
             && id.is_nil()
@@ -203,6 +204,7 @@ impl Visit {
         }
         // At a shared device, whoever agrees now sees the takes before any goes out.
         current.sending &= !is_shared;
+        current.is_in_doubt = false;
         (self.confirmed, self.is_agreeing) = (Some(current.id), self.has_server);
         self.abort();
         self.retry();
@@ -211,7 +213,7 @@ impl Visit {
 
     fn reclaim(&mut self, receipt: &Receipt, random: &mut impl Rng) {
         if self.current().agreement.is_none() && self.stored.bring_back(|waiting| waiting.receipt() == Some(receipt)) {
-            self.confirmed = Some(self.current().id);
+            (self.confirmed, self.stored.current.is_in_doubt) = (Some(self.current().id), false);
             self.retry();
             self.resume(random);
         } else {

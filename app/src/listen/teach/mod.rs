@@ -70,8 +70,13 @@ impl Class {
 
 #[component]
 pub fn Teach(recognizer: Recognizer, listening: Mic) -> impl IntoView {
-    let class =
-        Class { recognizer, name: RwSignal::default(), problem: RwSignal::default(), is_busy: RwSignal::default(), undo: Undo::new() };
+    let class = Class {
+        recognizer,
+        name: RwSignal::default(),
+        problem: RwSignal::default(),
+        is_busy: RwSignal::default(),
+        undo: Undo::new(),
+    };
     let recording = examples::Recording::new(class, listening);
     let is_teaching = move || class.is_busy.get() || recording.is_running();
     let is_blocked = Signal::derive(move || !recognizer.is_ready() || is_teaching());
@@ -99,7 +104,9 @@ pub fn Teach(recognizer: Recognizer, listening: Mic) -> impl IntoView {
                     <input maxlength="60" autocomplete="off" dir="auto" readonly=is_teaching bind:value=class.name />
                 </label>
                 <Show when=is_taught>
-                    <p class="notice warning" role="status">{t("teach.will_replace")}</p>
+                    <p class="notice warning" role="status">
+                        {t("teach.will_replace")}
+                    </p>
                 </Show>
                 <div class="row">
                     <button class="button primary" disabled=is_blocked>

@@ -51,7 +51,8 @@ pub fn Consent(visit: Controller) -> impl IntoView {
         </div>
         {(Support::detect() == Support::InApp).then(|| (notice("consent.in_app"), WayOut()))}
         <LinkName visit />
-        {has_a_link.then(|| view! { <Button text=t("invitation.not_you") press=move || visit.press(Event::DropLink) /> })}
+        {has_a_link
+            .then(|| view! { <Button text=t("invitation.not_you") press=move || visit.press(Event::DropLink) /> })}
         {is_returning.then(|| (notice("consent.again"), view! { <NextSpeaker visit /> }))}
         <EarlierSpeakers visit />
         <ul class="facts">

@@ -1,5 +1,6 @@
 //! From the terms to the thanks. `sayso_visit` decides which screen shows and what it says, and each has a file.
 
+mod about;
 mod archive;
 mod check;
 mod consent;

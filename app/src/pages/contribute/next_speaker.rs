@@ -58,9 +58,7 @@ pub fn NotYou(visit: Controller) -> impl IntoView {
 pub fn ConfirmSpeaker(visit: Controller) -> impl IntoView {
     view! {
         <Heading text=t("returning.title") />
-        <p class="lead">
-            {t("returning.lead")} " " {move || visit.with(|visit| sentences(&visit.current().facts()))}
-        </p>
+        <p class="lead">{t("returning.lead")} " " {move || visit.with(|visit| sentences(&visit.current().facts()))}</p>
         <LinkName visit />
         <Problem text=visit.notice() />
         <Button text=t("returning.yes") press=move || visit.press(Event::ConfirmSpeaker) />

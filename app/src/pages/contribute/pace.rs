@@ -13,7 +13,11 @@ pub fn PaceChoice(visit: Controller) -> impl IntoView {
     };
     view! {
         <label class="tick">
-            <input type="checkbox" prop:checked=move || visit.with(|visit| visit.current().pace) == Pace::Own on:change=choose />
+            <input
+                type="checkbox"
+                prop:checked=move || visit.with(|visit| visit.current().pace) == Pace::Own
+                on:change=choose
+            />
             {t("pace.own")}
         </label>
     }

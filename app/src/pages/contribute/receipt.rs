@@ -26,7 +26,16 @@ pub fn ReceiptField(typed: RwSignal<String>) -> impl IntoView {
     view! {
         <label class="field">
             <span>{t("receipt.label")}</span>
-            <input class="code" dir="ltr" required autocomplete="off" autocapitalize="characters" spellcheck="false" placeholder="XXXX-XXXX-XXXX" bind:value=typed />
+            <input
+                class="code"
+                dir="ltr"
+                required
+                autocomplete="off"
+                autocapitalize="characters"
+                spellcheck="false"
+                placeholder="XXXX-XXXX-XXXX"
+                bind:value=typed
+            />
         </label>
     }
 }

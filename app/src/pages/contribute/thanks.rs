@@ -1,5 +1,6 @@
 use leptos::prelude::*;
 
+use super::about::About;
 use super::facts::EarlierSpeakers;
 use super::next_speaker::NextSpeaker;
 use super::receipt::ReceiptCard;
@@ -10,7 +11,9 @@ use crate::widgets::{Heading, Icon};
 
 #[component]
 pub fn Thanks(visit: Controller) -> impl IntoView {
-    let has_receipt = visit.peek(|visit| visit.current().receipt().is_some());
+    let receipt = visit.peek(|visit| visit.current().receipt().cloned());
+    let has_receipt = receipt.is_some();
+    let questions = visit.peek(|visit| Some(visit.campaign()?.questions.clone())).filter(|asked| !asked.is_empty());
     let is_shared = visit.peek(|visit| visit.campaign().is_some_and(|campaign| campaign.shared_devices));
     let lead = match visit.peek(|visit| visit.current().invitation().cloned()) {
         _ if is_shared => "thanks.lead.shared",
@@ -34,6 +37,7 @@ pub fn Thanks(visit: Controller) -> impl IntoView {
         <Heading text=t("thanks.title") />
         <p class="lead">{t(lead)}</p>
         <ReceiptCard visit />
+        {questions.zip(receipt).map(|(questions, receipt)| view! { <About questions receipt /> })}
         <EarlierSpeakers visit />
         <div class="row">
             {onward} <a class="button" href=Route::Withdraw.href()>

@@ -35,7 +35,8 @@ fn assert_files_as_ffmpeg(names: &[impl AsRef<str>], files: &[Vec<u8>]) {
                 let decibels = likeness(&sound.samples, &expected.samples);
                 let (length, due) = (sound.samples.len(), expected.samples.len());
                 // ffmpeg keeps the padding of a Vorbis stream that has only one page.
-                let is_unpadded = name.contains("libvorbis") && length == sound.rate.samples_in(Duration::from_millis(610));
+                let is_unpadded =
+                    name.contains("libvorbis") && length == sound.rate.samples_in(Duration::from_millis(610));
                 if decibels.is_nan() || decibels < SAME || (length != due && !is_unpadded) {
                     faults.push(format!("{name}: {decibels:.0} dB, and {length} samples for {due}"));
                 }
@@ -51,7 +52,6 @@ fn plain_and_lossless_audio_is_read_as_ffmpeg_reads_it() {
     let formats = [
         codecs("-f wav", "pcm_u8 pcm_s16le pcm_s24le pcm_s32le pcm_f32le pcm_f64le pcm_alaw pcm_mulaw"),
         codecs("-f wav", "adpcm_ms adpcm_ima_wav"),
-        codecs("-f caf", "pcm_s16be pcm_s24le pcm_f32le pcm_alaw"),
         codecs("-f flac", "flac"),
         codecs("-f ogg", "flac"),
         codecs("-f matroska", "flac alac pcm_s16le pcm_f32le"),
@@ -60,14 +60,13 @@ fn plain_and_lossless_audio_is_read_as_ffmpeg_reads_it() {
         codecs("-f wav -rf64 always", "pcm_s16le pcm_f32le"),
         codecs("-f aiff", "pcm_s8 pcm_s16be pcm_s16le pcm_s24be pcm_f32be pcm_mulaw"),
         codecs("-f ipod", "alac"),
-        codecs("-f caf", "alac"),
-        codecs("-f mov", "pcm_s16le pcm_s24be"),
+        codecs("-f caf", "alac pcm_s16be pcm_s24le pcm_f32le"),
+        codecs("-f mov", "pcm_s16le pcm_s24be pcm_s24le pcm_s32be pcm_f32be"),
         codecs("-f mp4 -strict -2", "flac"),
     ];
     let others = [
         "-f wav -ar 8000 -write_bext 1 -metadata title=Words",
         "-f wav -ar 192000 -ac 6 -c:a pcm_s24le",
-        "-f wav -rf64 always -seekable 0",
         "-f flac -ar 96000 -ac 6 -sample_fmt s32",
         "-f aiff -write_id3v2 1 -metadata title=Words",
     ];
@@ -123,6 +122,8 @@ fn other_formats_are_named_with_the_way_out() {
         ("-f ac3", "AC-3"),
         ("-f matroska -c:a ac3", "AC-3"),
         ("-f mp4 -c:a ac3", "AC-3"),
+        ("-f caf -seekable 0", "this kind of CAF"),
+        ("-f caf -c:a pcm_alaw", "this kind of CAF"),
         ("-f wv", "WavPack"),
         ("-f tta", "TTA"),
         ("-f au", "Sun AU"),

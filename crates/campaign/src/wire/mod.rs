@@ -1,7 +1,9 @@
 //! The messages between the page and the server. `docs/http-api.md` has the routes.
 
+pub mod admin;
 mod manifest;
-pub mod office;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -103,6 +105,23 @@ pub struct Withdrawal {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Withdrawn {
     pub clips: u32,
+}
+
+/// A volunteer's choices, by each question's field. They replace the earlier ones.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct AboutSpeaker {
+    pub receipt: Receipt,
+    pub answers: BTreeMap<String, String>,
+}
+
+/// What anyone may know of how a campaign is going.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub speakers: u32,
+    /// Accepted, or waiting for review.
+    pub clips: u32,
+    /// Whether `GET /api/words` gives a recognizer for its words.
+    pub has_words: bool,
 }
 
 /// The body of every answer that is not a success.

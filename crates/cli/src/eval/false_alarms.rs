@@ -139,7 +139,7 @@ impl FalseAlarms {
             let alarms = events_at(threshold).into_iter().flatten().filter(is_an_alarm).count();
             (commands.as_ref().map(|clips| clips.missed(threshold)), per_hour(alarms, length))
         };
-        let curve = Some((sweep(threshold, measure), threshold));
+        let curve = self.listener.has_a_curve().then(|| (sweep(threshold, measure), threshold));
         Ok(Reported { system: listener.describe(), length, events: events_at(threshold), curve })
     }
 

@@ -3,6 +3,7 @@
 mod chart;
 mod compare;
 mod false_alarms;
+mod groups;
 mod listener;
 mod make_stream;
 mod predictions;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
 use crate::files;
-use crate::table::{self, Record};
+use sayso_campaign::table::{self, Record};
 
 /// The names that a column may go by. The first is the one that messages use.
 pub type Column = &'static [&'static str];

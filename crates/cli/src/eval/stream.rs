@@ -65,7 +65,7 @@ impl Stream {
             let score = StreamScore::commands(&labels, &detect(threshold));
             (Some(1.0 - score.share(score.correct)), per_hour(score.wrong + score.false_positives, length))
         };
-        let curve = threshold.map(|threshold| sweep(threshold, measure));
+        let curve = threshold.filter(|_| self.listener.has_a_curve()).map(|threshold| sweep(threshold, measure));
         let (classes, threshold) = (&classes, threshold.unwrap_or_default());
         let detections = detect(threshold);
 

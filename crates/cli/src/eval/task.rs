@@ -1,5 +1,7 @@
 //! The classes that a measure tells apart.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use sayso_kws::{Classes, Labels, SILENCE, UNKNOWN};
@@ -7,6 +9,7 @@ use sayso_kws::{Classes, Labels, SILENCE, UNKNOWN};
 use super::test_set::class_named;
 use crate::keywords::KeywordChoice;
 use crate::system::SystemChoice;
+use crate::teach;
 
 const COMMANDS: &str = "yes no up down left right on off stop go";
 const OTHER_WORDS: &str = "zero one two three four five six seven eight nine \
@@ -27,6 +30,9 @@ pub struct TaskChoice {
     /// The classes to measure [default: those of --labels, or of the model]
     #[arg(long, conflicts_with = "keywords")]
     task: Option<Task>,
+    /// Measure these taught words: a file from `sayso teach` or the page
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["task", "keywords"])]
+    pub words: Option<PathBuf>,
     #[command(flatten)]
     pub keywords: KeywordChoice,
     #[command(flatten)]
@@ -43,6 +49,12 @@ impl TaskChoice {
                 let asked = self.keywords.asked()?;
                 let words = asked.iter().map(|keyword| keyword.word.as_str());
                 return Ok(Some(Labels::new([SILENCE, UNKNOWN].into_iter().chain(words))?));
+            }
+            None if let Some(file) = &self.words => {
+                let lessons = teach::read(file, None)?;
+                return Ok(Some(Labels::new(
+                    [SILENCE, UNKNOWN].into_iter().chain(lessons.words().map(String::as_str)),
+                )?));
             }
             None => return self.system.labels(),
         };

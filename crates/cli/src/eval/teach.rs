@@ -169,7 +169,7 @@ fn add(share: &mut (f64, f64), holds: bool) {
 fn say(spotter: &mut Spotter, take: &Path) -> Result<Vec<String>> {
     let mut samples = files::read(take)?;
     samples.resize(
-        (samples.len() + SampleRate::SPEECH.samples_in(PAUSE)).next_multiple_of(sayso_kws::Pace::Bulk.samples()),
+        (samples.len() + SampleRate::SPEECH.samples_in(PAUSE)).next_multiple_of(sayso_kws::Batching::Bulk.samples()),
         0.0,
     );
     let detections = spotter.push(&samples, SampleRate::SPEECH)?;

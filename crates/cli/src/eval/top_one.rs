@@ -8,6 +8,7 @@ use sayso_kws::{Classes, SILENCE, UNKNOWN};
 use serde_json::json;
 
 use super::chart::{Chart, sweep};
+use super::groups::Groups;
 use super::listener::ListenerChoice;
 use super::predictions;
 use super::report::{Output, Report, cells};
@@ -26,6 +27,9 @@ pub struct TopOne {
     /// Write the test set to this new folder, so that another system can hear the same clips
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    /// Also give the accuracy for each group of speakers, by this column of the dataset's speakers.csv
+    #[arg(long, value_name = "FIELD")]
+    by: Option<String>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -36,6 +40,7 @@ pub struct TopOne {
 
 impl TopOne {
     pub fn run(self) -> Result<()> {
+        let groups = self.by.as_ref().map(|field| Groups::read(&self.folder, field)).transpose()?;
         let listener = self.predictions.is_none().then(|| self.listener.load()).transpose()?;
         let task = listener.as_ref().map_or_else(|| self.listener.task.labels(), |model| Ok(model.task.clone()))?;
         let (classes, set) = (task.classes(), TestSet::balanced(&self.folder, &task, &self.selection)?);
@@ -57,6 +62,7 @@ impl TopOne {
             }
         };
 
+        let groups = groups.as_ref().map(|groups| groups.measure(&set.clips, &guesses));
         let confusion = Confusion::new(classes.labels(), set.clips.iter().map(|clip| clip.class).zip(guesses));
         let confusion = confusion.trimmed(|class| task.has(class));
         let mut rows = vec![cells!["class", "clips", "top-one"]];
@@ -78,6 +84,12 @@ impl TopOne {
         let subject = format!("{system} on {}, {}", self.folder.display(), set.origin);
         let mut report =
             Report { title: "Top-one accuracy", subject, tables: vec![rows], confusion: Some(confusion), chart: None };
+        if let Some((field, groups)) = self.by.as_ref().zip(groups) {
+            let rows =
+                groups.iter().map(|(value, group)| cells![value, group.speakers, group.clips, percent(group.accuracy)]);
+            report.tables.push(std::iter::once(cells![field, "speakers", "clips", "top-one"]).chain(rows).collect());
+            figures["groups"] = json!(groups);
+        }
         if let Some((scored, threshold)) = scored {
             let curve = sweep(threshold, |threshold| {
                 (Some(scored.missed(threshold)), scored.set_off(..Classes::FIRST_COMMAND, threshold))
@@ -91,7 +103,10 @@ impl TopOne {
                 cells!["other words that set off a command", percent(unknown)],
                 cells!["silences that set off a command", percent(silence)],
             ]);
-            report.chart = Some(Chart::new(&curve, threshold, "other clips that set off a command, %", 100.0));
+            let curve = self.listener.has_a_curve().then_some(curve);
+            report.chart = curve
+                .as_ref()
+                .map(|curve| Chart::new(curve, threshold, "other clips that set off a command, %", 100.0));
             figures["detector"] =
                 json!({"heard": heard, "set_off": {SILENCE: silence, UNKNOWN: unknown}, "curve": curve});
         }

@@ -18,7 +18,7 @@ fn a_clip_keeps_the_prompt_that_it_was_made_under() {
     sandbox.hum("second/light/bb05582b_nohash_0.wav", 2, 0.3, 500).succeeds("import second --campaign campaign.toml");
     sandbox.succeeds("export out --include-unreviewed");
     let manifest = sandbox.read("out/manifest.csv");
-    let prompts: Vec<_> = manifest.lines().filter_map(|row| row.rsplit(',').next()).collect();
+    let prompts: Vec<_> = manifest.lines().filter_map(|row| row.rsplit(',').nth(1)).collect();
     assert_eq!(prompts, ["earlier_prompt", "Lights on", ""]);
 }
 
@@ -26,7 +26,7 @@ fn a_clip_keeps_the_prompt_that_it_was_made_under() {
 fn terms_that_name_another_licence_are_refused() {
     let sandbox = Sandbox::with_corpus();
     sandbox.write("campaign.toml", CAMPAIGN.replace("{licence}", "CC BY 4.0"));
-    sandbox.fails("export out --campaign campaign.toml", "the terms name another");
+    sandbox.fails("serve --listen 127.0.0.1:0 --campaign campaign.toml", "the terms name another");
 }
 
 #[test]

@@ -115,14 +115,14 @@ fn the_campaign_is_remembered_and_its_clip_length_and_thresholds_apply_to_the_cl
     sandbox.write("words.txt", "sí\nsi\nहाँ\n=1+1\n").succeeds("init mine --words words.txt --language es");
     sandbox.hum("in/si\u{301}/0a7c2a8d_nohash_0.wav", 1, 0.3, 2500).hum("in/si/0a7c2a8d_nohash_0.wav", 2, 0.3, 500);
     sandbox.hum("in/हाँ/0a7c2a8d_nohash_0.wav", 3, 0.005, 500).hum("in/=1+1/0a7c2a8d_nohash_0.wav", 4, 0.3, 500);
-    sandbox.succeeds("import in --reviewed --campaign mine/campaign.toml");
-    let summary = sandbox.json("export out");
+    sandbox.succeeds("import in --campaign mine/campaign.toml");
+    let summary = sandbox.json("export out --include-unreviewed");
     assert_eq!([&summary["clips"], &summary["overruns"]], [3, 1]);
 
     let campaign =
         sandbox.read("mine/campaign.toml").replace("clip_ms = 1000", "clip_ms = 3000").replace("0.004", "0.001");
     sandbox.write("mine/campaign.toml", campaign.replace("    { label = \"si\" },\n", ""));
-    assert_eq!(sandbox.json("export out --campaign mine")["overruns"], 0);
+    assert_eq!(sandbox.json("export out --include-unreviewed --campaign mine")["overruns"], 0);
     assert_eq!(sandbox.clips_in("out"), ["1+1", "si", "sí", "हाँ"].map(|word| format!("{word}/0a7c2a8d_nohash_0.wav")));
     let phrase = sandbox.samples("out/sí/0a7c2a8d_nohash_0.wav");
     assert_eq!(

@@ -2,10 +2,12 @@
 
 mod backup;
 mod changes;
+mod corpora;
 mod eval;
 mod export;
 mod import;
 mod init;
+mod keywords;
 mod recognise;
 mod sandbox;
 mod saved_zip;

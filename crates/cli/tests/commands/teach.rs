@@ -45,7 +45,7 @@ fn a_wrong_file_is_refused_with_its_cause_and_words_carry_over_to_another_model(
     let file = sandbox.read("words.json");
     let changes = [
         ("\"model\":\"sayso\"", "\"model\":\"other\"", "taught on another model"),
-        ("\"format_version\":1", "\"format_version\":2", "needs a newer Sayso"),
+        ("\"format_version\":1", "\"format_version\":3", "needs a newer Sayso"),
         ("\"end\":", "\"end\":9", "damaged"),
         ("\"pcm\":\"", "\"pcm\":\"*", "damaged"),
     ];
@@ -67,4 +67,34 @@ fn eval_teach_counts_a_speakers_other_takes_and_other_words() {
     assert_eq!([&figures["heard"], &figures["other_words_taken"]], [1.0, 0.0]);
     takes(&sandbox, "words/stop", "window");
     assert_eq!(sandbox.json("eval teach words --taught 1")["other_words_taken"], 1.0);
+}
+
+#[test]
+fn a_dataset_teaches_words_that_a_speaker_who_was_left_out_is_heard_to_say() {
+    let sandbox = Sandbox::new();
+    // A fixture that is played faster or slower is as if by another voice.
+    let voices = [("a", 0.85), ("b", 0.9), ("c", 0.95), ("d", 1.05), ("e", 1.1), ("f", 1.15), ("unseen", 1.02)];
+    for (word, fixture) in [("ventana", "window"), ("abajo", "down")] {
+        sandbox.say("fixture.wav", fixture);
+        for (speaker, speed) in voices {
+            let name = format!("dataset/{word}/{speaker}_nohash_0.wav");
+            let mut ffmpeg = Command::new("ffmpeg");
+            ffmpeg.args(["-v", "error", "-y", "-i"]).arg(sandbox.path("fixture.wav"));
+            ffmpeg.args(["-af", &format!("aresample=16000,asetrate=16000*{speed},aresample=16000")]);
+            assert!(ffmpeg.arg(sandbox.write(&name, "").path(&name)).status().unwrap().success());
+        }
+    }
+    sandbox.write("dataset/testing_list.txt", "ventana/unseen_nohash_0.wav\nabajo/unseen_nohash_0.wav\n");
+    sandbox.write("dataset/validation_list.txt", "").hiss("dataset/_background_noise_/hiss.wav", 5);
+    sandbox.write("dataset/speakers.csv", "speaker,dialect\nunseen,coast\n");
+
+    let printed = sandbox.succeeds("teach dataset --output words.json");
+    assert!(printed.contains("12 clips by 6 speakers") && printed.contains("it heard 2"), "{printed}");
+    assert!(!sandbox.read("words.json").contains("pcm"), "the file holds no audio");
+    assert_eq!(
+        ["window", "down", "left"].map(|fixture| heard(&sandbox, fixture, "--words words.json")),
+        [["ventana"], ["abajo"], ["left"]]
+    );
+    assert_eq!(sandbox.json("eval top-one dataset --words words.json")["accuracy"], 1.0);
+    assert!(sandbox.succeeds("eval top-one dataset --words words.json --by dialect").contains("coast"));
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use askama::Template;
-use sayso_campaign::wire::office::Verdict;
+use sayso_campaign::wire::admin::Verdict;
 use sayso_campaign::{Campaign, Split};
 use serde_json::json;
 
@@ -24,6 +24,9 @@ struct Datasheet<'a> {
     reviews: BTreeMap<&'static str, usize>,
     terms: Vec<(&'a Terms, usize)>,
     recorded_noises: usize,
+    imported: usize,
+    coverage: BTreeMap<&'a str, BTreeMap<&'a str, usize>>,
+    agreement: (i64, i64),
 }
 
 pub fn datasheet(dataset: &Dataset) -> String {
@@ -48,13 +51,16 @@ pub fn datasheet(dataset: &Dataset) -> String {
         reviews: counted(&selection.clips, |clip| review(clip.review.as_deref())),
         terms: terms(dataset),
         recorded_noises: selection.noises.len(),
+        imported: terms(dataset).iter().filter(|(terms, _)| terms.is_imported()).map(|(_, clips)| clips).sum(),
+        coverage: selection.coverage(),
+        agreement: selection.agreement,
     };
     sheet.render().expect("the template only prints") + "\n"
 }
 
 pub fn licence(dataset: &Dataset) -> String {
     let mut licences = BTreeMap::<&str, usize>::new();
-    terms(dataset).into_iter().for_each(|(terms, clips)| *licences.entry(&terms.licence).or_default() += clips);
+    terms(dataset).into_iter().for_each(|(terms, clips)| *licences.entry(terms.licence()).or_default() += clips);
     let line = |(licence, clips)| format!("{licence}: {clips} of the clips{}\n", deed(licence).unwrap_or_default());
     let lines: String = licences.into_iter().map(line).collect();
     format!("{}\n\n{lines}\nmanifest.csv gives each clip's licence.\n", dataset.campaign.title)

@@ -19,6 +19,7 @@ pub enum Source {
     List(Split),
     Metadata(Split),
     Manifest,
+    Speakers,
     Description,
     Datasheet,
     Licence,
@@ -71,6 +72,9 @@ impl Layout {
             ("LICENSE", Source::Licence),
         ];
         extras.extend(documents.map(|(name, source)| (name.to_owned(), source)));
+        if !selection.coverage().is_empty() {
+            extras.push(("speakers.csv".into(), Source::Speakers));
+        }
         let distractors = selection.words.values().filter(|word| word.distractor != 0).map(|word| word.label.clone());
         Self { format, extras, distractors: distractors.collect() }
     }
@@ -113,6 +117,7 @@ impl Layout {
             "licence",
             "consent_version",
             "earlier_prompt",
+            "source",
         ])?;
         for clip in &selection.clips {
             table.write_record([
@@ -122,13 +127,25 @@ impl Layout {
                 clip.split().name(),
                 clip.review.as_deref().unwrap_or("none"),
                 &(clip.speech_ms > clip_ms.into()).to_string(),
-                &as_text(&selection.terms[&clip.consent_version].licence),
+                &as_text(selection.terms[&clip.consent_version].licence()),
                 &clip.consent_version,
                 &as_text(clip.earlier_prompt.as_deref().unwrap_or_default()),
+                &as_text(&selection.terms[&clip.consent_version].source),
             ])?;
         }
         table.into_inner().map_err(|error| error.into_error())
     }
+}
+
+pub fn speakers(selection: &Selection) -> io::Result<Vec<u8>> {
+    let fields: Vec<&str> = selection.coverage().into_keys().collect();
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(["speaker", "split", "clips"].iter().chain(&fields).map(|name| as_text(name)))?;
+    for (speaker, clips) in selection.speakers() {
+        let value = |&field: &&str| Some(as_text(selection.fields.get(speaker)?.get(field)?));
+        table.serialize((speaker, Split::of(speaker).name(), clips, fields.iter().map(value).collect::<Vec<_>>()))?;
+    }
+    table.into_inner().map_err(|error| error.into_error())
 }
 
 /// Keeps the test speakers' commands, and a tenth as many of their other words. Gives that tenth.

@@ -7,6 +7,7 @@ mod layout;
 mod ledger;
 mod names;
 mod preview;
+mod scratch;
 mod selection;
 
 use std::io;
@@ -16,7 +17,7 @@ pub use folder::holds_only_unreviewed;
 use futures::StreamExt;
 use layout::{Layout, Source};
 use sayso_audio::{SampleRate, noise, wav};
-use sayso_campaign::wire::office::{Tally, Verdict};
+use sayso_campaign::wire::admin::{Tally, Verdict};
 use sayso_campaign::{Campaign, Split};
 use selection::Selection;
 use serde::{Deserialize, Serialize};
@@ -213,6 +214,7 @@ impl Dataset {
                 Source::List(split) => self.layout.list(&self.selection, *split).into(),
                 Source::Metadata(split) => self.layout.metadata(&self.selection, *split).into(),
                 Source::Manifest => self.layout.manifest(&self.selection, self.campaign.timings.clip_ms)?,
+                Source::Speakers => layout::speakers(&self.selection)?,
                 Source::Description => datasheet::description(self).into(),
                 Source::Datasheet => datasheet::datasheet(self).into(),
                 Source::Licence => datasheet::licence(self).into(),
@@ -242,6 +244,6 @@ impl Dataset {
 }
 
 /// For a cell of a spreadsheet, which would run some texts as formulas.
-pub(crate) fn as_text(cell: &str) -> String {
+pub fn as_text(cell: &str) -> String {
     if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.into() }
 }

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use futures::{StreamExt, TryStreamExt};
 use sayso_campaign::Campaign;
-use sayso_campaign::wire::office::ExportPreview;
+use sayso_campaign::wire::admin::ExportPreview;
 
 use super::layout::Layout;
 use super::{Format, Options};

@@ -1,301 +1,72 @@
-//! Takes in audio that was collected elsewhere, through the same checks as an upload.
+//! Takes in audio that was collected elsewhere.
 
+mod clips;
 mod names;
+mod pattern;
+mod plan;
+mod report;
 mod saved_zip;
+mod segments;
+mod sources;
+mod tables;
 
-use std::collections::HashSet;
-use std::sync::Arc;
-use std::time::Duration;
+use std::collections::BTreeSet;
 
-use futures::{StreamExt, TryStreamExt};
-use names::{ClipName, Name, UNNAMED, Words};
-use saved_zip::SavedZip;
-use sayso_campaign::{Campaign, SpeakerId, Timings};
-use sqlx::AnyConnection;
-use uuid::Uuid;
+use anyhow::Result;
+use clips::Outcome;
+use names::Words;
+pub use plan::Plan;
+pub use report::{Report, count};
+use sayso_campaign::Campaign;
+use sources::Opener;
+pub use tables::Table;
 
-use crate::campaigns::add_terms;
-use crate::clips::{self, Provenance};
-use crate::quality::{self, Scope};
-use crate::storage::Key;
-use crate::{AT_ONCE, Corpus, Error, NewClip, Stored, Upload, hash};
+use crate::{Corpus, quality, speaker_fields};
 
-/// Clips to a commit. With more, the decoders would run out of work while it is made.
-const BATCH: usize = AT_ONCE;
-/// Holds the longest take as a stereo WAV at 192 kHz and 32 bits.
-pub const LARGEST_CLIP: usize = 32 << 20;
-
-pub struct File {
-    /// With `/` between its parts, from the word's folder or above.
-    pub path: String,
-    pub content: std::io::Result<Vec<u8>>,
-}
-
-#[derive(Debug)]
-pub enum Outcome {
-    Added {
-        names_its_speaker: bool,
-    },
-    Noise,
-    /// It is there already, or every export makes it anew.
-    Known,
-    /// Its speaker has taken it back.
-    Withdrawn,
-    UnlistedWord(String),
-    Bad(Error),
-}
-
-pub struct Import {
-    corpus: Corpus,
-    words: Words,
-    zips: Vec<SavedZip>,
-    licence: String,
-    clip: Duration,
-    is_reviewed: bool,
-}
-
-enum Prepared {
-    Ready(ClipName, Upload),
-    Done(Outcome),
-}
+const CODE_PAGE: &str = "its name is not UTF-8 but in a Windows code page, and as code page 437 it is none of the \
+    campaign's words; unpack the ZIP on the computer that made it, or make it with UTF-8 names";
 
 impl Corpus {
-    /// A clip without a manifest is taken to be under the campaign's licence.
-    pub async fn import(&self, campaign: &Campaign, manifests: Vec<File>, is_reviewed: bool) -> Result<Import, Error> {
-        let words = sqlx::query_as("SELECT label, prompt FROM words").fetch_all(&self.database.readers).await?;
-        let salt: String = sqlx::query_scalar("SELECT salt FROM campaign").fetch_one(&self.database.readers).await?;
-        let mut zips: Vec<_> = manifests.into_iter().map(SavedZip::read).collect();
-        self.compare(&mut zips).await?;
-        Ok(Import {
-            corpus: self.clone(),
-            words: Words::new(&words, salt),
-            zips,
-            licence: campaign.licence.clone(),
-            clip: campaign.timings.clip(),
-            is_reviewed,
-        })
-    }
-}
-
-impl Import {
-    /// Reports on each file, in order. It stops only if the database or the store fails.
-    pub async fn run(
-        self,
-        files: impl Iterator<Item = File>,
-        mut report: impl FnMut(&str, Outcome),
-    ) -> Result<(), Error> {
-        let import = Arc::new(self);
-        let prepare = |File { path, content }| {
-            let import = import.clone();
-            let task =
-                tokio::spawn(async move { import.prepare(&path, content).await.map(|prepared| (path, prepared)) });
-            async { task.await? }
-        };
-        let mut prepared = futures::stream::iter(files).map(prepare).buffered(AT_ONCE);
-        let (mut batch, mut bytes) = (Vec::new(), 0);
-        loop {
-            let next = prepared.try_next().await?;
-            let is_last = next.is_none();
-            bytes += if let Some((_, Prepared::Ready(_, upload))) = &next { upload.bytes.len() } else { 0 };
-            batch.extend(next);
-            if is_last || batch.len() == BATCH || bytes > LARGEST_CLIP {
-                import
-                    .commit(std::mem::take(&mut batch))
-                    .await?
-                    .into_iter()
-                    .for_each(|(path, outcome)| report(&path, outcome));
-                bytes = 0;
+    /// It reads files as it goes, and so belongs on a thread that may block. `progress` is told how many are read.
+    pub async fn import(&self, campaign: &Campaign, mut plan: Plan, progress: impl Fn(usize, usize)) -> Result<Report> {
+        let (mut report, mut opener) = (std::mem::take(&mut plan.report), Opener::default());
+        let manifests = plan.manifests.iter().map(|source| opener.manifest(source)).collect();
+        let import = self.begin_import(campaign, manifests, &plan.options).await?;
+        let words = import.words.clone();
+        let files = (1..).zip(&plan.recordings).flat_map(|(done, recording)| {
+            progress(done, plan.recordings.len());
+            recording.clips(&mut opener, campaign)
+        });
+        let note = |path: &str, outcome| match outcome {
+            Outcome::UnlistedWord(word) if !word.is_ascii() && plan.in_a_code_page.contains(path) => {
+                report.skip(path, CODE_PAGE.into());
             }
-            if is_last {
-                break;
-            }
-        }
-        for manifest in import.zips.iter().filter(|zip| !zip.is_replaced).flat_map(|zip| &zip.manifest) {
-            import.corpus.enrol(manifest).await?;
-        }
-        Ok(())
-    }
-
-    fn zip_of(&self, path: &str) -> Option<&SavedZip> {
-        self.zips.iter().find(|zip| zip.holds(path))
-    }
-
-    async fn prepare(&self, path: &str, content: std::io::Result<Vec<u8>>) -> Result<Prepared, Error> {
-        let content = match self.zip_of(path) {
-            Some(SavedZip { manifest: Err(cause), .. }) => Err(std::io::Error::other(cause.clone())),
-            Some(SavedZip { is_replaced: true, .. }) => return Ok(Prepared::Done(Outcome::Known)),
-            _ => content,
+            outcome => report.add(path, outcome),
         };
-        let outcome = match (self.words.read(path), content) {
-            (Err(word), _) => Outcome::UnlistedWord(word),
-            (_, Err(error)) => Outcome::Bad(error.into()),
-            (Ok(Name::GeneratedNoise), _) => Outcome::Known,
-            (Ok(Name::Noise(name)), Ok(bytes)) => match self.corpus.add_noise(&name, bytes.into()).await {
-                Ok(Stored::Now) => Outcome::Noise,
-                Ok(Stored::Already) => Outcome::Known,
-                Err(error @ (Error::Audio(_) | Error::TooShort(_))) => Outcome::Bad(error),
-                Err(error) => return Err(error),
-            },
-            (Ok(Name::Clip(name)), Ok(bytes)) => {
-                match Upload::file(bytes.into(), Duration::from_millis(10)..=Timings::LONGEST_TAKE, Some(self.clip))
-                    .await
-                {
-                    Ok(upload) => return self.put(path, name, upload).await,
-                    Err(error) => Outcome::Bad(error),
+        import.run(files, note).await?;
+
+        let strangers = Vec::from_iter(self.keep_fields(&plan.tables, &plan.fields, &words).await?);
+        if !strangers.is_empty() {
+            report.remarks.push(format!("These speakers of the table have no clips: {}.", report::listed(&strangers)));
+        }
+        if let Some(losses) = quality::tally(&mut *self.database.readers.acquire().await?).await?.losses() {
+            report.remarks.push(format!("Of all the clips here, exports leave out: {losses}."));
+        }
+        Ok(report)
+    }
+
+    /// Gives the names that belong to no speaker here.
+    async fn keep_fields(&self, tables: &[Table], fields: &[String], words: &Words) -> Result<BTreeSet<String>> {
+        let (mut transaction, mut strangers) = (self.database.write().await?, BTreeSet::new());
+        for field in fields {
+            let values: std::collections::HashMap<_, _> = tables.iter().flat_map(|table| table.values(field)).collect();
+            for (name, value) in values {
+                if !speaker_fields::set(&mut transaction, words.id_of(&name).as_str(), field, &value).await? {
+                    strangers.insert(name);
                 }
             }
-        };
-        Ok(Prepared::Done(outcome))
-    }
-
-    async fn put(&self, path: &str, name: ClipName, mut upload: Upload) -> Result<Prepared, Error> {
-        if let Some(outcome) = obstacle(&mut *self.corpus.database.readers.acquire().await?, &name, &upload).await? {
-            // It may have been imported before without saying that it was reviewed, or which take it is.
-            let is_news = (self.is_reviewed || self.zip_of(path).is_some()) && matches!(outcome, Outcome::Known);
-            return Ok(if is_news { Prepared::Ready(name, upload) } else { Prepared::Done(outcome) });
         }
-        let key = upload.key(Some(name.speaker.as_str()));
-        self.corpus.storage.put(&key, &upload.bytes).await?;
-        if let Some(cut) = upload.cut.take() {
-            self.corpus.storage.cuts.put(&key, &cut).await;
-        }
-        Ok(Prepared::Ready(name, upload))
-    }
-
-    async fn commit(&self, batch: Vec<(String, Prepared)>) -> Result<Vec<(String, Outcome)>, Error> {
-        let (mut outcomes, mut added, mut unwanted) = (Vec::new(), Vec::new(), Vec::new());
-        let mut known_terms = HashSet::new();
-        let mut transaction = self.corpus.database.write().await?;
-        for (path, prepared) in batch {
-            let outcome = match prepared {
-                Prepared::Done(outcome) => outcome,
-                Prepared::Ready(name, upload) => {
-                    let key = upload.key(Some(name.speaker.as_str()));
-                    let (fingerprint, file_hash) = (upload.fingerprint.clone(), upload.hash.clone());
-                    let outcome = if let Some(outcome) = obstacle(&mut transaction, &name, &upload).await? {
-                        if !crate::audio::is_in_use(&mut transaction, &key).await? {
-                            unwanted.push(key);
-                        }
-                        outcome
-                    } else {
-                        unwanted.extend(take_from_the_unnamed(&mut transaction, &name, &fingerprint).await?);
-                        added.push((key, upload.bytes.clone()));
-                        self.add(&mut transaction, &path, &name, upload, &mut known_terms).await?;
-                        Outcome::Added { names_its_speaker: name.names_its_speaker }
-                    };
-                    if let Some(take) = self.zip_of(&path).and_then(|zip| zip.entry(&path)?.id) {
-                        tie_to_take(&mut transaction, &name, &file_hash, take).await?;
-                    }
-                    if self.is_reviewed {
-                        mark_as_reviewed(&mut transaction, &name, &fingerprint).await?;
-                    }
-                    outcome
-                }
-            };
-            outcomes.push((path, outcome));
-        }
-        quality::judge(&mut transaction, Scope::New).await?;
         transaction.commit().await?;
-        let secured = futures::stream::iter(&added).map(|(key, bytes)| self.corpus.ensure_stored(key, bytes));
-        secured.buffer_unordered(AT_ONCE).try_collect::<()>().await?;
-        for key in &unwanted {
-            self.corpus.delete_unless_used(Some(key)).await?;
-        }
-        Ok(outcomes)
+        Ok(strangers)
     }
-
-    async fn add(
-        &self,
-        database: &mut AnyConnection,
-        path: &str,
-        name: &ClipName,
-        upload: Upload,
-        known_terms: &mut HashSet<String>,
-    ) -> Result<(), Error> {
-        let ClipName { speaker, word, .. } = name;
-        let zip = self.zip_of(path);
-        let manifest = zip
-            .into_iter()
-            .chain(&self.zips)
-            .flat_map(|zip| &zip.manifest)
-            .find(|manifest| manifest.speaker == *speaker);
-        let (consent, licence) = manifest.map_or(("", &self.licence), |given| (&given.consent, &given.licence));
-        // Worked out here, so that a manifest cannot claim the version of other terms.
-        let consent_version = &Campaign::version_of(licence, consent);
-        if known_terms.insert(consent_version.clone()) {
-            add_terms(database, consent_version, consent, licence).await?;
-        }
-        // Only the unnamed one can have withdrawn and still get here, and is no one in particular.
-        let add_speaker =
-            sqlx::query("INSERT INTO speakers (id) VALUES ($1) ON CONFLICT (id) DO UPDATE SET withdrawn_at = NULL");
-        add_speaker.bind(speaker.as_str()).execute(&mut *database).await?;
-
-        let listed = zip.and_then(|zip| zip.entry(path));
-        let (capture, prompt) = listed.map(|clip| (clip.capture, clip.prompt.clone())).unwrap_or_default();
-        let id: Uuid = hash(format!("{speaker}/{word}/{}", upload.hash))[..32].parse().expect("32 hex digits");
-        let origin = if name.is_from_the_original_app { "original_app" } else { "import" };
-        let clip = NewClip { id, slot: id, revision: None, word: word.clone(), prompt, capture, upload };
-        clips::insert(database, &clip, Provenance { speaker, consent_version, origin }).await?;
-
-        let Some(number) = name.number.map(i64::from) else { return Ok(()) };
-        let claim =
-            sqlx::query("INSERT INTO numbers (speaker, word, number) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
-        if claim.bind(speaker.as_str()).bind(word).bind(number).execute(&mut *database).await?.rows_affected() == 1 {
-            sqlx::query("UPDATE clips SET number = $2 WHERE id = $1")
-                .bind(id.to_string())
-                .bind(number)
-                .execute(database)
-                .await?;
-        }
-        Ok(())
-    }
-}
-
-/// A file that names no speaker is known if anyone has that audio.
-async fn obstacle(database: &mut AnyConnection, name: &ClipName, upload: &Upload) -> Result<Option<Outcome>, Error> {
-    let (known, withdrawn): (i64, i64) = sqlx::query_as(
-        "SELECT (SELECT COUNT(CASE WHEN speaker = COALESCE($1, speaker) AND word = $2 THEN 1 END) FROM clips WHERE fingerprint = $4)
-                + (SELECT COUNT(*) FROM clips WHERE speaker = $5 AND hash = $3 AND word = $2),
-                (SELECT COUNT(withdrawn_at) FROM speakers WHERE id = $1)
-                + (SELECT COUNT(*) FROM tombstones WHERE hash IN ($3, $4))",
-    )
-    .bind(name.names_its_speaker.then(|| name.speaker.to_string()))
-    .bind(&name.word)
-    .bind(&upload.hash)
-    .bind(&upload.fingerprint)
-    .bind(name.speaker.as_str())
-    .fetch_one(database)
-    .await?;
-    Ok((known > 0).then_some(Outcome::Known).or((withdrawn > 0).then_some(Outcome::Withdrawn)))
-}
-
-/// A file that now names its speaker replaces its earlier import. Gives the audio of that.
-async fn take_from_the_unnamed(
-    database: &mut AnyConnection,
-    name: &ClipName,
-    fingerprint: &str,
-) -> Result<Vec<Key>, Error> {
-    // `||` keeps SQLite to the index of fingerprints: the unnamed speaker may have most of the clips.
-    let query = sqlx::query_as(
-        "DELETE FROM clips WHERE fingerprint = $1 AND speaker || word = $2 RETURNING speaker, hash, extension",
-    );
-    Ok(query.bind(fingerprint).bind(format!("{}{}", SpeakerId::from(UNNAMED), name.word)).fetch_all(database).await?)
-}
-
-/// A clip of a saved ZIP has its take's id for a slot, by which a later ZIP says whether it stays.
-async fn tie_to_take(database: &mut AnyConnection, name: &ClipName, hash: &str, take: Uuid) -> Result<(), Error> {
-    let query = sqlx::query(
-        "UPDATE clips SET slot = $4 WHERE speaker = $1 AND hash = $2 AND word = $3 AND origin = 'import'
-         AND NOT EXISTS (SELECT 1 FROM clips WHERE speaker = $1 AND slot = $4)",
-    );
-    let query = query.bind(name.speaker.as_str()).bind(hash).bind(&name.word).bind(take.to_string());
-    Ok(query.execute(database).await.map(drop)?)
-}
-
-async fn mark_as_reviewed(database: &mut AnyConnection, name: &ClipName, fingerprint: &str) -> Result<(), Error> {
-    let query = sqlx::query(
-        "UPDATE clips SET heard = word, review_mode = 'elsewhere', verdict = 'new'
-         WHERE fingerprint = $1 AND speaker || word = $2 AND heard IS NULL",
-    );
-    Ok(query.bind(fingerprint).bind(format!("{}{}", name.speaker, name.word)).execute(database).await.map(drop)?)
 }

@@ -8,7 +8,7 @@ use sayso_campaign::{Campaign, SpeakerId};
 use serde::Deserialize;
 use sqlx::AnyConnection;
 
-use super::File;
+use super::clips::File;
 use crate::campaigns::add_terms;
 use crate::{Corpus, Error, clips, hash, now};
 
@@ -22,7 +22,7 @@ pub struct SavedZip {
 }
 
 impl SavedZip {
-    pub fn read(File { path, content }: File) -> Self {
+    pub fn read(File { path, content, .. }: File) -> Self {
         let folder = path.rfind('/').map_or("", |slash| &path[..=slash]).into();
         Self { folder, manifest: parse(content).map_err(|cause| format!("{path}: {cause}")), is_replaced: false }
     }
@@ -92,7 +92,7 @@ impl Corpus {
             return Ok(());
         }
         let version = Campaign::version_of(licence, consent);
-        add_terms(&mut transaction, &version, consent, licence).await?;
+        add_terms(&mut transaction, &version, consent, licence, "").await?;
         // The key is no hash, so no session has it.
         sqlx::query("INSERT INTO consents (session_hash, speaker, version, agreed_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING")
             .bind(format!("zip/{speaker}/{version}"))

@@ -11,6 +11,7 @@ pub struct Metadata {
     pub id: String,
     pub labels: Classes,
     pub threshold: f32,
+    least_speech: Option<f32>,
     front_end: FrontEndSettings,
 }
 
@@ -25,12 +26,18 @@ impl Metadata {
         if format_version != FORMAT_VERSION {
             return Err(ModelError::Version(format_version));
         }
-        let metadata: Self = serde_json::from_slice(json.as_bytes()).map_err(malformed)?;
+        let mut metadata: Self = serde_json::from_slice(json.as_bytes()).map_err(malformed)?;
         if metadata.front_end != FrontEnd::SETTINGS {
             return Err(ModelError::Metadata("it was trained on another front end than this Sayso has".into()));
         }
         if !(metadata.threshold > 0.0 && metadata.threshold <= 1.0) {
             return Err(ModelError::Metadata("the threshold must be above 0 and at most 1".into()));
+        }
+        if let Some(least) = metadata.least_speech {
+            if !(least > 0.0 && least < 1.0) {
+                return Err(ModelError::Metadata("least_speech must be between 0 and 1".into()));
+            }
+            metadata.labels.least_speech = least;
         }
         Ok(metadata)
     }

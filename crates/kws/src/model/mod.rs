@@ -16,10 +16,10 @@ use sayso_layers::{Network, Stream};
 use crate::{Classes, STEP};
 use metadata::Metadata;
 use run::Engine;
-pub(crate) use run::{Outputs, Run};
+pub(crate) use run::{Outputs, Run, normalise};
 
 const FRAMES_PER_STEP: usize = 4;
-const EMBEDDING: usize = 64;
+pub(crate) const EMBEDDING: usize = 64;
 /// In values. The shipped model's largest has a few thousand.
 const LARGEST_STATE: f64 = 1e6;
 
@@ -56,14 +56,14 @@ pub enum ModelError {
 
 /// How much audio tract takes at a time. The scores are the same either way, and Sayso's own engine always takes one step.
 #[derive(Clone, Copy, Debug)]
-pub enum Pace {
+pub enum Batching {
     /// One step, for the least delay.
     Live,
     /// Many steps, for speed on recordings. A one-second clip and its tail just fill one run.
     Bulk,
 }
 
-impl Pace {
+impl Batching {
     fn steps(self) -> usize {
         match self {
             Self::Live => 1,
@@ -100,30 +100,31 @@ impl Plan {
 pub struct Model {
     plan: Plan,
     metadata: Metadata,
+    fingerprint: u64,
 }
 
 impl Model {
     pub const LARGEST_FILE: usize = 16 << 20;
 
     /// A graph of Sayso's own shape runs on `sayso-layers`, and any other on tract.
-    pub fn load(file: &[u8], pace: Pace) -> Result<Self, ModelError> {
+    pub fn load(file: &[u8], batching: Batching) -> Result<Self, ModelError> {
         let (graph, metadata) = read(file)?;
         match layers::network(&graph, metadata.labels.labels().len()) {
-            Some(network) => Ok(Self { plan: Plan::Layers(network.into()), metadata }),
-            None => Self::load_on_tract(file, pace),
+            Some(network) => Ok(Self { plan: Plan::Layers(network.into()), metadata, fingerprint: fingerprint(file) }),
+            None => Self::load_on_tract(file, batching),
         }
     }
 
     /// Whatever its shape. tract is the oracle that Sayso's own engine is held to.
     #[cfg(feature = "tract")]
-    pub fn load_on_tract(file: &[u8], pace: Pace) -> Result<Self, ModelError> {
+    pub fn load_on_tract(file: &[u8], batching: Batching) -> Result<Self, ModelError> {
         let (_, metadata) = read(file)?;
-        let streaming = tract::Streaming::load(file, pace.steps(), metadata.labels.labels().len())?;
-        Ok(Self { plan: Plan::Tract(streaming.into()), metadata })
+        let streaming = tract::Streaming::load(file, batching.steps(), metadata.labels.labels().len())?;
+        Ok(Self { plan: Plan::Tract(streaming.into()), metadata, fingerprint: fingerprint(file) })
     }
 
     #[cfg(not(feature = "tract"))]
-    fn load_on_tract(_: &[u8], _: Pace) -> Result<Self, ModelError> {
+    fn load_on_tract(_: &[u8], _: Batching) -> Result<Self, ModelError> {
         Err(ModelError::NeedsTract)
     }
 
@@ -149,10 +150,21 @@ impl Model {
         &self.metadata.id
     }
 
+    /// Unlike the id, it differs between any two files.
+    pub(crate) fn fingerprint(&self) -> String {
+        format!("{:016x}", self.fingerprint)
+    }
+
     /// The detector's default, chosen in training on validation speakers.
     pub fn threshold(&self) -> f32 {
         self.metadata.threshold
     }
+}
+
+/// FNV-1a, four bytes at a time.
+fn fingerprint(file: &[u8]) -> u64 {
+    let words = file.as_chunks().0.iter().map(|&word| u64::from(u32::from_le_bytes(word)));
+    words.fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3))
 }
 
 fn read(file: &[u8]) -> Result<(onnx::Graph, Metadata), ModelError> {

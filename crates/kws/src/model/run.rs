@@ -72,7 +72,7 @@ fn level(step: &[Frame]) -> f32 {
     step.as_flattened().iter().fold(f32::MIN, |most, &band| if band > most { band } else { most })
 }
 
-fn normalise(embedding: &mut Embedding) {
+pub fn normalise(embedding: &mut Embedding) {
     let scale = embedding.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::EPSILON).recip();
     embedding.iter_mut().for_each(|x| *x *= scale);
 }

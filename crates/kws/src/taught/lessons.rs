@@ -1,13 +1,19 @@
-//! The file of taught words. It holds the examples' audio, so any later model can learn from it.
+//! The file of taught words. It holds the examples' audio, so any later model can learn from it; or prototypes,
+//! which hold no one's voice.
 
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sayso_audio::{SampleRate, Sound, level, pcm, speech};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-const FORMAT_VERSION: u32 = 1;
+use super::prototypes::Prototypes;
+use crate::Model;
+
+/// A file with prototypes has the second, so that a Sayso which knows none does not take it for an empty one.
+const FORMAT_VERSIONS: [u32; 2] = [1, 2];
 const MOST_WORDS: usize = 20;
 const EXAMPLES: RangeInclusive<usize> = 3..=10;
 const LONGEST_NAME: usize = 60;
@@ -36,7 +42,11 @@ pub enum LessonsError {
         "these words were taught on another model; `sayso teach FILE --output NEW` with this model carries them over"
     )]
     OtherModel,
-    #[error("at most {MOST_WORDS} words can be taught")]
+    #[error(
+        "these words were taught from a dataset on another model; teach them again from the dataset, with this one"
+    )]
+    OtherWeights,
+    #[error("at most {MOST_WORDS} words can be taught by a few examples, and {} from a dataset", Prototypes::MOST)]
     TooManyWords,
     #[error("a word needs from 3 to 10 good examples, and {0:?} has {1}")]
     Examples(String, usize),
@@ -85,33 +95,44 @@ pub struct Lesson {
 }
 
 #[derive(Clone, Default)]
-pub struct Lessons(Vec<Lesson>);
+pub struct Lessons {
+    lessons: Vec<Lesson>,
+    prototypes: Option<Prototypes>,
+}
 
 #[derive(Serialize, Deserialize)]
-struct File<Words> {
+struct File<Words, Prototypes> {
     format_version: u32,
     model: String,
     words: Words,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prototypes: Option<Prototypes>,
 }
 
 impl Lessons {
     /// Twenty words with ten of the longest examples take under this.
     pub const LARGEST_FILE: usize = 32 << 20;
 
-    /// With `Some` of a model's id, words that were taught on another are refused.
-    pub fn from_file(bytes: &[u8], model: Option<&str>) -> Result<Self, LessonsError> {
+    /// With `Some` of a model, words that were taught on another are refused.
+    pub fn from_file(bytes: &[u8], model: Option<&Model>) -> Result<Self, LessonsError> {
         if bytes.len() > Self::LARGEST_FILE {
             return Err(LessonsError::Damaged);
         }
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let head: File<serde::de::IgnoredAny> = serde_json::from_slice(json).map_err(|_| LessonsError::Damaged)?;
-        if head.format_version != FORMAT_VERSION {
+        let head: File<IgnoredAny, IgnoredAny> = serde_json::from_slice(json).map_err(|_| LessonsError::Damaged)?;
+        if !FORMAT_VERSIONS.contains(&head.format_version) {
             return Err(LessonsError::Version(head.format_version));
-        } else if model.is_some_and(|model| model != head.model) {
+        } else if model.is_some_and(|model| head.prototypes.is_none() && model.id() != head.model) {
             return Err(LessonsError::OtherModel);
         }
-        let file: File<Vec<Lesson>> = serde_json::from_slice(json).map_err(|_| LessonsError::Damaged)?;
-        let mut lessons = Self::default();
+        let file: File<Vec<Lesson>, Prototypes> = serde_json::from_slice(json).map_err(|_| LessonsError::Damaged)?;
+        if model
+            .zip(file.prototypes.as_ref())
+            .is_some_and(|(model, prototypes)| prototypes.weights != model.fingerprint())
+        {
+            return Err(LessonsError::OtherWeights);
+        }
+        let mut lessons = file.prototypes.map(Self::of_prototypes).transpose()?.unwrap_or_default();
         for lesson in file.words {
             lesson.examples.iter().all(Example::is_sound).then_some(()).ok_or(LessonsError::Damaged)?;
             lessons.add(lesson)?;
@@ -120,32 +141,73 @@ impl Lessons {
     }
 
     pub fn to_file(&self, model: &str) -> Vec<u8> {
-        let file = File { format_version: FORMAT_VERSION, model: model.into(), words: &self.0 };
+        let format_version = FORMAT_VERSIONS[usize::from(self.prototypes.is_some())];
+        let file = File { format_version, model: model.into(), words: &self.lessons, prototypes: self.prototypes() };
         serde_json::to_vec(&file).expect("it is plain data")
     }
 
     /// It replaces an earlier lesson of that word.
     pub fn add(&mut self, lesson: Lesson) -> Result<(), LessonsError> {
-        if !(1..=LONGEST_NAME).contains(&lesson.word.chars().count()) || lesson.word.contains(char::is_control) {
+        if !is_name(&lesson.word) {
             return Err(LessonsError::Name);
         } else if !EXAMPLES.contains(&lesson.examples.len()) {
             return Err(LessonsError::Examples(lesson.word, lesson.examples.len()));
         }
-        match self.0.iter().position(|earlier| earlier.word == lesson.word) {
-            Some(place) => self.0[place] = lesson,
-            None if self.0.len() < MOST_WORDS => self.0.push(lesson),
+        let word = lesson.word.clone();
+        match self.lessons.iter().position(|earlier| earlier.word == word) {
+            Some(place) => self.lessons[place] = lesson,
+            None if self.lessons.len() < MOST_WORDS => self.lessons.push(lesson),
             None => return Err(LessonsError::TooManyWords),
         }
+        self.forget_prototype(&word);
         Ok(())
     }
 
-    pub fn forget(&mut self, word: &str) {
-        self.0.retain(|lesson| lesson.word != word);
+    /// The other's words replace those of the same name. Its prototypes replace all, since each set has its own space.
+    pub fn merge(&mut self, other: Self) -> Result<(), LessonsError> {
+        if let Some(prototypes) = other.prototypes {
+            self.lessons.retain(|lesson| prototypes.words.iter().all(|prototype| prototype.word != lesson.word));
+            self.prototypes = Some(prototypes);
+        }
+        other.lessons.into_iter().try_for_each(|lesson| self.add(lesson))
     }
 
-    pub fn all(&self) -> &[Lesson] {
-        &self.0
+    pub fn forget(&mut self, word: &str) {
+        self.lessons.retain(|lesson| lesson.word != word);
+        self.forget_prototype(word);
     }
+
+    /// Those that have examples.
+    pub fn all(&self) -> &[Lesson] {
+        &self.lessons
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        let prototypes = self.prototypes.iter().flat_map(|prototypes| &prototypes.words);
+        self.lessons.iter().map(|lesson| &lesson.word).chain(prototypes.map(|prototype| &prototype.word))
+    }
+
+    pub(super) fn of_prototypes(prototypes: Prototypes) -> Result<Self, LessonsError> {
+        match () {
+            () if prototypes.words.len() > Prototypes::MOST => Err(LessonsError::TooManyWords),
+            () if !prototypes.words.iter().all(|prototype| is_name(&prototype.word)) => Err(LessonsError::Name),
+            () if !prototypes.is_sound() => Err(LessonsError::Damaged),
+            () => Ok(Self { lessons: Vec::new(), prototypes: Some(prototypes) }),
+        }
+    }
+
+    pub(super) fn prototypes(&self) -> Option<&Prototypes> {
+        self.prototypes.as_ref()
+    }
+
+    fn forget_prototype(&mut self, word: &str) {
+        self.prototypes.iter_mut().for_each(|all| all.words.retain(|prototype| prototype.word != word));
+        self.prototypes.take_if(|all| all.words.is_empty());
+    }
+}
+
+fn is_name(word: &str) -> bool {
+    (1..=LONGEST_NAME).contains(&word.chars().count()) && !word.contains(char::is_control)
 }
 
 /// 16-bit, little-endian.

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use wide::f32x16;
-
 use super::Vocabulary;
+use super::prototypes::{Context, dot};
 use crate::Guess;
 use crate::model::Embedding;
 
@@ -13,7 +12,7 @@ pub const LIMIT: f32 = 0.74;
 /// How fast the odds fall with the misfit.
 const STEEPNESS: f32 = 20.0;
 /// What it costs when the speech is quicker than the template.
-const HURRY: f32 = 0.1;
+pub const HURRY: f32 = 0.1;
 /// A word's templates do not all end on the same step.
 const RECENT_STEPS: usize = 4;
 /// A match is reported after this many quiet steps in which it was not bettered. With the template's own pause,
@@ -52,15 +51,16 @@ impl Alignment {
         self.recent.into_iter().fold(f32::INFINITY, f32::min)
     }
 
+    /// How near the template comes, anywhere in the recording.
+    pub fn nearest(template: &[Embedding], recording: &[Embedding]) -> f32 {
+        let mut alignment = Self::new(template.len());
+        recording.iter().map(|step| alignment.advance(template, step)).fold(f32::INFINITY, f32::min)
+    }
+
     fn reset(&mut self) {
         self.costs.fill([f32::INFINITY; 2]);
         self.recent.fill(f32::INFINITY);
     }
-}
-
-fn dot(a: &Embedding, b: &Embedding) -> f32 {
-    let pairs = a.as_chunks().0.iter().zip(b.as_chunks().0);
-    pairs.fold(f32x16::ZERO, |sums, (&a, &b)| sums + f32x16::from_array(a) * f32x16::from_array(b)).reduce_add()
 }
 
 /// Their mean: one example alone may fit by chance, or be a bad one.
@@ -77,6 +77,7 @@ pub fn misfit(distances: impl Iterator<Item = f32>, spread: f32) -> f32 {
 pub struct Matcher {
     pub vocabulary: Arc<Vocabulary>,
     alignments: Vec<Vec<Alignment>>,
+    context: Context,
     /// The model's default threshold: a match at the limit gets this score, so one threshold serves all words.
     score_at_the_limit: f32,
     best: Option<Match>,
@@ -99,6 +100,7 @@ impl Matcher {
             .map(|word| word.templates.iter().map(|template| Alignment::new(template.len())).collect());
         Self {
             alignments: alignments.collect(),
+            context: Context::default(),
             vocabulary,
             score_at_the_limit,
             best: None,
@@ -112,7 +114,7 @@ impl Matcher {
     }
 
     /// A guess's class is the word's place in the vocabulary.
-    pub fn step(&mut self, heard: &Embedding, level: f32, threshold: f32) -> Option<Guess> {
+    pub fn step(&mut self, heard: &Embedding, phonemes: &[f32], level: f32, threshold: f32) -> Option<Guess> {
         self.levels.rotate_right(1);
         self.levels[0] = level;
         if let Some(best) = &mut self.best {
@@ -121,24 +123,32 @@ impl Matcher {
             (best.quiet, best.loud) = if is_speech { (0, best.loud + 1) } else { (best.quiet + 1, best.loud) };
         }
         self.best.take_if(|best| best.loud >= MORE_SPEECH);
+        let projected = self.vocabulary.space.as_ref().map(|space| space.project(&self.context.step(heard, phonemes)));
         for (class, (word, alignments)) in self.vocabulary.words.iter().zip(&mut self.alignments).enumerate() {
-            let distances = alignments
-                .iter_mut()
-                .zip(&word.templates)
-                .map(|(alignment, template)| alignment.advance(template, heard));
-            let odds_against = (STEEPNESS * (misfit(distances, word.spread) - LIMIT)).exp()
-                * (1.0 / self.score_at_the_limit - 1.0).max(0.01);
+            let misfit = match (word.limit, &projected) {
+                (Some(limit), Some(heard)) => alignments[0].advance(&word.templates[0], heard) * LIMIT / limit,
+                _ => {
+                    let pairs = alignments.iter_mut().zip(&word.templates);
+                    misfit(pairs.map(|(alignment, template)| alignment.advance(template, heard)), word.spread)
+                }
+            };
+            let odds_against = (STEEPNESS * (misfit - LIMIT)).exp() * (1.0 / self.score_at_the_limit - 1.0).max(0.01);
             let score = 1.0 / (1.0 + odds_against);
             if score >= threshold && self.best.is_none_or(|best| score > best.guess.score) {
                 self.best = Some(Match { guess: Guess { class, score }, quiet: 0, loud: 0 });
             }
         }
         let found = self.best.filter(|best| best.quiet >= PATIENCE)?.guess;
-        self.reset();
+        self.start_over();
         Some(found)
     }
 
     pub fn reset(&mut self) {
+        self.start_over();
+        self.context = Context::default();
+    }
+
+    fn start_over(&mut self) {
         self.alignments.iter_mut().flatten().for_each(Alignment::reset);
         (self.best, self.levels) = (None, [f32::NAN; LEVELS]);
     }

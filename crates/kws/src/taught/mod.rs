@@ -1,7 +1,11 @@
-//! Words that are taught by a few examples, and found again by their likeness in the model's embedding.
+//! Words that are taught by example, and found again by their likeness in the model's embedding: a few examples for
+//! one voice, or a whole dataset for any voice.
 
+#[cfg(feature = "fit")]
+pub mod fit;
 mod lessons;
 mod matcher;
+mod prototypes;
 mod vocabulary;
 mod voicing;
 

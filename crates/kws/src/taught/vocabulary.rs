@@ -6,6 +6,7 @@ use sayso_audio::SampleRate;
 use serde::Serialize;
 
 use super::matcher::{self, Alignment};
+use super::prototypes::{Prototype, Space};
 use super::{Example, Lesson, Lessons};
 use crate::model::Embedding;
 use crate::{Detector, Model, ModelError, STEP, Scorer};
@@ -42,6 +43,8 @@ pub(super) struct Word {
     pub templates: Vec<Vec<Embedding>>,
     /// The usual distance between its examples.
     pub spread: f32,
+    /// Only a prototype has one. Its one template is in the vocabulary's space.
+    pub limit: Option<f32>,
     /// Each whole example, and its distance from the others.
     examples: Vec<(Vec<Embedding>, f32)>,
     /// The model's own word that most of the examples set off.
@@ -76,9 +79,15 @@ impl Word {
             name: word.clone(),
             templates,
             spread: sorted[sorted.len() / 2].clamp(SPREAD.0, SPREAD.1),
+            limit: None,
             examples: recordings.into_iter().zip(apart).collect(),
             built_in: built_in.map(|class| model.classes().labels()[class].clone()),
         })
+    }
+
+    fn of_prototype(Prototype { word, template }: &Prototype, limit: f32) -> Self {
+        let (name, templates) = (word.clone(), vec![template.0.clone()]);
+        Self { name, templates, spread: 1.0, limit: Some(limit), examples: Vec::new(), built_in: None }
     }
 
     fn is_taken_for(&self, other: &Self) -> bool {
@@ -90,11 +99,17 @@ impl Word {
 #[derive(Default)]
 pub struct Vocabulary {
     pub(super) words: Vec<Word>,
+    pub(super) space: Option<Space>,
 }
 
 impl Vocabulary {
     pub fn new(model: &Model, lessons: &Lessons) -> Result<Self, ModelError> {
-        Ok(Self { words: lessons.all().iter().map(|lesson| Word::learn(model, lesson)).collect::<Result<_, _>>()? })
+        let mut words: Vec<_> =
+            lessons.all().iter().map(|lesson| Word::learn(model, lesson)).collect::<Result<_, _>>()?;
+        // Those of other weights stay in the lessons, for when that model is back.
+        let prototypes = lessons.prototypes().filter(|prototypes| prototypes.weights == model.fingerprint());
+        words.extend(prototypes.iter().flat_map(|all| all.words.iter().map(|one| Word::of_prototype(one, all.limit))));
+        Ok(Self { words, space: prototypes.map(|prototypes| prototypes.space.clone()) })
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
@@ -104,7 +119,7 @@ impl Vocabulary {
     /// It compares every word with every other, so it is for teaching, and not for listening.
     pub fn doubts(&self) -> Vec<Doubt> {
         let mut doubts = Vec::new();
-        for (place, word) in self.words.iter().enumerate() {
+        for (place, word) in self.words.iter().enumerate().filter(|(_, word)| word.limit.is_none()) {
             let name = || word.name.clone();
             let odd = (1..).zip(&word.examples).filter(|(_, (_, apart))| *apart > ODD * word.spread);
             doubts.extend(odd.map(|(example, _)| Doubt::OddExample { word: name(), example }));
@@ -119,10 +134,7 @@ impl Vocabulary {
 
 /// How near each template comes, anywhere in the recording.
 fn distances(templates: &[Vec<Embedding>], recording: &[Embedding]) -> impl Iterator<Item = f32> {
-    templates.iter().map(|template| {
-        let mut alignment = Alignment::new(template.len());
-        recording.iter().map(|step| alignment.advance(template, step)).fold(f32::INFINITY, f32::min)
-    })
+    templates.iter().map(|template| Alignment::nearest(template, recording))
 }
 
 impl fmt::Display for Doubt {

@@ -1,6 +1,7 @@
 //! Whether an example holds a voice, and not just the clatter of a room where no one spoke.
 
 use sayso_audio::{SampleRate, Sound, level};
+use sayso_pronounce::Phoneme;
 
 use super::{Example, ExampleFault};
 use crate::{Classes, Model, ModelError, Scorer};
@@ -17,11 +18,13 @@ const PERIODIC: f32 = 0.6;
 const SHORTEST_VOWEL: usize = 4;
 /// A vowel is within this (-17 dB) of the loudest window; a hum behind the noise is not.
 const FAINTEST: f32 = 0.14;
+const FEWEST_PHONEMES: usize = 2;
 
 impl Example {
     /// It must hold a vowel; or, as a whisper has no pitch, the model must take it for some word.
     pub fn spoken(self, model: &Model) -> Result<Self, ExampleFault> {
-        let is_spoken = has_a_vowel(&self.samples[self.speech.clone()]) || is_a_word(&self.samples, model).unwrap_or(false);
+        let is_spoken =
+            has_a_vowel(&self.samples[self.speech.clone()]) || is_a_word(&self.samples, model).unwrap_or(false);
         if is_spoken { Ok(self) } else { Err(ExampleFault::NoWord) }
     }
 }
@@ -56,6 +59,11 @@ fn periodicity(stretch: &[f32]) -> f32 {
 fn is_a_word(samples: &[f32], model: &Model) -> Result<bool, ModelError> {
     let classes = model.classes().labels().len();
     let names_one = |steps: &[f32]| steps.chunks(classes).any(|scores| scores[Classes::SILENCE] < 0.5);
+    // A row begins with the blank, and a model without phonemes has empty rows.
+    let is_phoneme = |row: &[f32]| row.is_empty() || row[1..].iter().take(Phoneme::ALL.len()).sum::<f32>() > 0.5;
+    let phonemes = |scorer: &Scorer| scorer.fresh_sounds().filter(|(_, row)| is_phoneme(row)).count();
     let mut scorer = Scorer::new(model)?;
-    Ok(names_one(scorer.push(samples, SampleRate::SPEECH)?) || names_one(scorer.finish()?))
+    let early = (names_one(scorer.push(samples, SampleRate::SPEECH)?), phonemes(&scorer));
+    let late = (names_one(scorer.finish()?), phonemes(&scorer));
+    Ok((early.0 || late.0) && early.1 + late.1 >= FEWEST_PHONEMES)
 }

@@ -3,7 +3,7 @@ use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 use sayso_campaign::SpeakerId;
-use sayso_campaign::wire::office::{ClipDetails, ClipFilter, Exclusion, Overview, Ruling};
+use sayso_campaign::wire::admin::{ClipDetails, ClipFilter, Exclusion, Overview, Ruled, Ruling, Speaker};
 use uuid::Uuid;
 
 use crate::App;
@@ -31,6 +31,18 @@ pub async fn overrule(
 ) -> Result<StatusCode, ApiError> {
     app.corpus.overrule(**id, ruling.accept).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+pub async fn overrule_all(
+    State(app): State<App>,
+    filter: Checked<Query<ClipFilter>>,
+    ruling: Checked<Json<Ruling>>,
+) -> Result<Json<Ruled>, ApiError> {
+    Ok(Json(Ruled { clips: app.corpus.overrule_all(&app.campaign, &filter, ruling.accept).await? }))
+}
+
+pub async fn speakers(State(app): State<App>) -> Result<Json<Vec<Speaker>>, ApiError> {
+    Ok(Json(app.corpus.speakers().await?))
 }
 
 pub async fn exclude(

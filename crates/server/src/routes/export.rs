@@ -7,7 +7,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, stream};
 use sayso_campaign::wire::Code;
-use sayso_campaign::wire::office::ExportPreview;
+use sayso_campaign::wire::admin::ExportPreview;
 use sayso_corpus::export::Options;
 use tokio_util::io::{ReaderStream, SyncIoBridge};
 

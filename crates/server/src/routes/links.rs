@@ -1,7 +1,7 @@
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use sayso_campaign::wire::office::{Link, NewLink, Token};
+use sayso_campaign::wire::admin::{Link, NewLink, Token};
 
 use crate::App;
 use crate::error::{ApiError, Checked};

@@ -1,3 +1,4 @@
+pub mod about;
 pub mod browse;
 pub mod campaign;
 pub mod clips;
@@ -5,11 +6,14 @@ pub mod consent;
 pub mod done;
 pub mod export;
 pub mod health;
+pub mod import;
 pub mod links;
 pub mod noise;
 pub mod review;
+pub mod settings;
 pub mod sign_in;
 pub mod site;
+pub mod teach;
 pub mod withdraw;
 
 use axum::http::header::CONTENT_TYPE;

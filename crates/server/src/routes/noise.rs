@@ -3,7 +3,7 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use sayso_campaign::wire::office::Noise;
+use sayso_campaign::wire::admin::Noise;
 use sayso_corpus::LARGEST_NOISE;
 
 use crate::App;

@@ -2,7 +2,7 @@ use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use sayso_campaign::wire::office::{Answer, Batch, ReviewTab};
+use sayso_campaign::wire::admin::{Answer, Batch, ReviewTab};
 use uuid::Uuid;
 
 use crate::App;

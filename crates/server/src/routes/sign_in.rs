@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum_extra::extract::CookieJar;
-use sayso_campaign::wire::office::{Role, SignedIn, Token};
+use sayso_campaign::wire::admin::{Role, SignedIn, Token};
 
 use crate::App;
 use crate::bearer::{bearers, cookie_with};

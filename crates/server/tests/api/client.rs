@@ -6,7 +6,7 @@ use axum::body::{Body, to_bytes};
 use axum::http::{HeaderMap, Request};
 use sayso_audio::{SampleRate, Sound, opus};
 use sayso_campaign::Campaign;
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::admin::Role;
 use sayso_corpus::{Corpus, Place, Setup};
 use sayso_server::{App, Limits, router};
 use serde_json::{Value, json};

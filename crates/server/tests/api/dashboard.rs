@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::admin::Role;
 use serde_json::json;
 use uuid::Uuid;
 
@@ -82,11 +82,11 @@ async fn the_overview_and_the_list_follow_rulings_and_exclusions() {
     organiser.json(&ruling(2), json!({"accept": false})).await;
     let exclusion = format!("PUT /api/speakers/{}/exclusion", speaker.as_str().unwrap());
     organiser.json(&exclusion, json!({"excluded": true})).await;
-    second.put(4, "word=no", tone(4, 0.3, 400)).await;
-    assert_eq!(first.verdicts().await, ["accepted", "rejected", "excluded", "excluded"]);
+    assert_eq!(second.put(4, "word=no", tone(4, 0.3, 400)).await.refusal(), (403, "excluded"));
+    assert_eq!(first.verdicts().await, ["accepted", "rejected", "excluded"]);
     organiser.json(&ruling(1), json!({"accept": null})).await;
     organiser.json(&exclusion, json!({"excluded": false})).await;
-    assert_eq!(first.verdicts().await, ["too_quiet", "rejected", "waiting", "waiting"]);
+    assert_eq!(first.verdicts().await, ["too_quiet", "rejected", "waiting"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use sayso_campaign::Split;
-use sayso_campaign::wire::office::{ClipDetails, Link, Overview, Role, Tally, Verdict};
+use sayso_campaign::wire::admin::{ClipDetails, Link, Overview, Role, Tally, Verdict};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -61,7 +61,8 @@ impl Clip {
 
 async fn rows(client: &Client) -> Vec<Clip> {
     let query = sqlx::query_as(
-        "SELECT clips.*, excluded_at FROM clips JOIN speakers ON speakers.id = speaker
+        "SELECT clips.*, excluded_at, heard, reviewer FROM clips JOIN speakers ON speakers.id = speaker
+         LEFT JOIN answers ON clip = clips.id
          ORDER BY received_at DESC, clips.id DESC",
     );
     query.fetch_all(&mut client.database().await).await.unwrap()

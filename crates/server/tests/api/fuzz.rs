@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::admin::Role;
 use serde_json::json;
 
 use crate::client::{Client, clip_lasting, tone};

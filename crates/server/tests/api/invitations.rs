@@ -1,5 +1,5 @@
 use sayso_campaign::Campaign;
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::admin::Role;
 use serde_json::json;
 
 use crate::client::{Client, clip};

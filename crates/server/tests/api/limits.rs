@@ -1,7 +1,7 @@
 use std::convert::Infallible;
 
 use axum::body::Body;
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::admin::Role;
 use sayso_campaign::{Campaign, Word};
 use sayso_server::Limits;
 use serde_json::json;

@@ -12,6 +12,8 @@ mod invitations;
 mod limits;
 mod review;
 mod revisions;
+mod second_review;
 mod services;
+mod settings;
 mod site;
 mod withdraw;

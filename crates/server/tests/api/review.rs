@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::admin::Role;
 use sayso_campaign::{Campaign, ReviewMode, Word};
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -154,11 +154,11 @@ async fn answers_that_an_earlier_release_stored_are_matched_again() {
     campaign.words[1].spellings.push("1.5".into());
     client.restart_with(campaign.clone()).await;
     for statement in [
-        "UPDATE clips SET heard = '„bed“', heard_essence = '„bed', verdict = 'wrong_word' WHERE word = 'bed'",
-        "UPDATE clips SET heard = '「left」', heard_essence = '「left」', verdict = 'wrong_word' WHERE word = 'left'",
-        "UPDATE clips SET heard = '15', heard_essence = '15', verdict = 'accepted' WHERE word = 'one'",
-        "UPDATE clips SET review_mode = 'type'",
-        "UPDATE spellings SET essence = '15' WHERE essence = '1.5'",
+        "INSERT INTO links (id, token_hash, role, name, created_at) VALUES ('r', 'r', 'reviewer', '', 0)",
+        "INSERT INTO answers SELECT id, 'r', '', 'type', '„bed“', '„bed', 0 FROM clips WHERE word = 'bed'",
+        "INSERT INTO answers SELECT id, 'r', '', 'type', '「left」', '「left」', 0 FROM clips WHERE word = 'left'",
+        "INSERT INTO answers SELECT id, 'r', '', 'type', '15', '15', 1 FROM clips WHERE word = 'one'",
+        "UPDATE spellings SET match_key = '15' WHERE match_key = '1.5'",
         "UPDATE campaign SET rules = 'of an earlier release'",
     ] {
         sqlx::query(statement).execute(&mut client.database().await).await.unwrap();

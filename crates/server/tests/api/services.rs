@@ -1,4 +1,4 @@
-//! The PostgreSQL and S3 servers that `python -m drills.services` starts around a test run.
+//! The PostgreSQL and S3 servers that `python -m harness.services` starts around a test run.
 
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};

@@ -65,7 +65,7 @@ impl Server {
 
     pub async fn answer(&self, request: &Request, cookies: &Cookies, with_revisions: bool) -> Reply {
         let post = |route: &str, body: serde_json::Value| (format!("POST /api/{route}"), "", body.to_string().into());
-        let revision = |revision| Some(revision).filter(|_| with_revisions);
+        let revision = |revision| with_revisions.then_some(revision);
         let (route, csrf, body): (String, &str, Body) = match request {
             Request::Campaign => ("GET /api/campaign".into(), "", Body::empty()),
             Request::IsDone => ("GET /api/done".into(), "", Body::empty()),

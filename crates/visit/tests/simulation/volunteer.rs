@@ -102,8 +102,10 @@ impl World<'_> {
         self.people[person].agreed_to.push(version.clone());
         self.dispatch(device, Event::Agree { consent_version: version, now: 0 });
         let current = self.devices[device].visit.current();
-        if let Some(receipt) = current.receipt().filter(|_| !self.owners.contains_key(&current.id)) {
-            self.owners.insert(current.id, person);
+        if let Some(receipt) = current.receipt()
+            && *self.owners.entry(current.id).or_insert(person) == person
+        {
+            // A reissued link brings a new one.
             self.people[person].receipts.push(receipt.clone());
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use sayso_campaign::wire::office::Role;
+use sayso_campaign::wire::admin::Role;
 use sayso_campaign::{Campaign, Receipt};
 use sayso_visit::{Event, Failure, Request, RequestId};
 use uuid::Uuid;

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::time::Duration;
 
-use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
+use symphonia::core::codecs::audio::well_known::*;
 use symphonia::core::formats;
 
 use super::{Track, big_endian, position_of, time_of};
@@ -11,29 +11,33 @@ use crate::Error;
 
 const LARGEST_MOVIE: u64 = 1 << 26;
 
-/// The content of the `moov` box.
-pub struct Movie(Vec<u8>);
+pub struct Movie {
+    /// The content of the `moov` box.
+    index: Vec<u8>,
+    pub is_cut_short: bool,
+}
 
 impl Movie {
     pub fn read(source: &mut (impl Read + Seek)) -> Result<Self, Error> {
         let end = source.seek(SeekFrom::End(0))?;
-        let mut start = 0;
+        let (mut start, mut index, mut is_cut_short) = (0, None, false);
         while start < end {
             source.seek(SeekFrom::Start(start))?;
             let Some((name, header, length)) = box_header(&read_up_to(source, 16)?) else { break };
             if &name == b"moov" {
                 source.seek(SeekFrom::Start(start + header as u64))?;
-                return Self(read_up_to(source, (length - header as u64).min(LARGEST_MOVIE))?).unless_amr();
+                index = Some(read_up_to(source, (length - header as u64).min(LARGEST_MOVIE))?);
             }
             start = start.saturating_add(length);
+            is_cut_short |= &name == b"mdat" && start > end && length != u64::MAX;
         }
-        Err(Error::Damaged("its index is missing, as when a recording is not finished"))
+        let index = index.ok_or(Error::Damaged("its index is missing, as when a recording is not finished"))?;
+        Self { index, is_cut_short }.unless_amr()
     }
 
     /// Phones record calls so. Symphonia does not know it for audio.
     fn unless_amr(self) -> Result<Self, Error> {
-        let codecs = self.tracks().filter_map(|track| find(track, &[b"mdia", b"minf", b"stbl", b"stsd"])?.get(12..16));
-        if codecs.into_iter().any(|codec| codec == b"samr" || codec == b"sawb") {
+        if self.codecs().any(|entry| matches!(entry.get(12..16), Some(b"samr" | b"sawb"))) {
             return Err(Error::Unsupported("AMR"));
         }
         Ok(self)
@@ -47,6 +51,15 @@ impl Movie {
                 header.get_mut(field).unwrap_or_default().reverse();
             }
         }
+        if self.is_big_endian() {
+            track.codec.codec = match track.codec.codec {
+                CODEC_ID_PCM_S24LE => CODEC_ID_PCM_S24BE,
+                CODEC_ID_PCM_S32LE => CODEC_ID_PCM_S32BE,
+                CODEC_ID_PCM_F32LE => CODEC_ID_PCM_F32BE,
+                CODEC_ID_PCM_F64LE => CODEC_ID_PCM_F64BE,
+                other => other,
+            };
+        }
         let (start, length) = match self.edits(found.id).unwrap_or_default()[..] {
             [] => (0, Duration::ZERO),
             [edit] => edit,
@@ -54,20 +67,30 @@ impl Movie {
         };
         let start = Some(start).filter(|&start| start > 0).or_else(|| self.itunes_delay());
         track.delay = start.and_then(|start| time_of(start.into(), found.time_base));
-        let end = Some(track.delay.unwrap_or_default() + length).filter(|_| !length.is_zero());
+        let end = (!length.is_zero()).then_some(track.delay.unwrap_or_default() + length);
         // The last packet is often stated to last until the video's end, and a missing one is an error anyway.
         track.length = None;
         Ok(end)
     }
 
+    /// QuickTime's wide samples are, unless their `enda` box says otherwise. Symphonia takes them all for little-endian.
+    fn is_big_endian(&self) -> bool {
+        let is_wide = |entry: &[u8]| matches!(entry.get(12..16), Some(b"in24" | b"in32" | b"fl32" | b"fl64"));
+        self.codecs().any(|entry| is_wide(entry) && position_of(b"enda\0\x01", entry).is_none())
+    }
+
+    fn codecs(&self) -> impl Iterator<Item = &[u8]> {
+        self.tracks().filter_map(|track| find(track, &[b"mdia", b"minf", b"stbl", b"stsd"]))
+    }
+
     fn tracks(&self) -> impl Iterator<Item = &[u8]> {
-        boxes(&self.0).filter(|(name, _)| name == b"trak").map(|(_, track)| track)
+        boxes(&self.index).filter(|(name, _)| name == b"trak").map(|(_, track)| track)
     }
 
     /// Of each part that is played: its start in the track's ticks, and its length if that is known.
     fn edits(&self, id: u32) -> Option<Vec<(i64, Duration)>> {
         let track = self.tracks().find(|track| find(track, &[b"tkhd"]).and_then(after_dates) == Some(id.into()))?;
-        let ticks_per_second = after_dates(find(&self.0, &[b"mvhd"])?)?;
+        let ticks_per_second = after_dates(find(&self.index, &[b"mvhd"])?)?;
         let list = find(track, &[b"edts", b"elst"])?;
         let width = width_of_times(list)?;
         // An edit that starts at -1 is a pause before the track.
@@ -81,7 +104,7 @@ impl Movie {
 
     /// Apple's encoders state their delay in a tag, as the second of its numbers.
     fn itunes_delay(&self) -> Option<i64> {
-        let tags = find(&self.0, &[b"udta"])?;
+        let tags = find(&self.index, &[b"udta"])?;
         let text = find(&tags[position_of(b"iTunSMPB", tags)? + 8..], &[b"data"])?.get(8..)?;
         u16::from_str_radix(str::from_utf8(text).ok()?.split_whitespace().nth(1)?, 16).ok().map(i64::from)
     }
@@ -116,7 +139,7 @@ fn box_header(bytes: &[u8]) -> Option<([u8; 4], usize, u64)> {
         1 => (16, big_endian(bytes.get(8..16)?)),
         length => (8, length),
     };
-    Some((name, header, length)).filter(|_| length >= header as u64)
+    (length >= header as u64).then_some((name, header, length))
 }
 
 fn read_up_to(source: &mut impl Read, length: u64) -> io::Result<Vec<u8>> {

@@ -106,7 +106,7 @@ impl Page {
         }
         let [is_continued, is_first, is_last] = [1, 2, 4].map(|flag| flags & flag != 0);
         let page = Self { is_continued, is_first, is_last, granule, serial, number, segments, body };
-        Ok(Some(page).filter(|_| sum.crc() == checksum))
+        Ok((sum.crc() == checksum).then_some(page))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_ALAC, CODEC_ID_PCM_ALAW, CODEC_ID_PCM_MULAW};
 use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::*;
@@ -11,7 +12,9 @@ use symphonia::core::packet::Packet;
 use symphonia::core::units::{TimeBase, Timestamp};
 
 use super::mp4::Movie;
-use super::{Demuxer, Event, Events, Run, Source, Stream, Time, Track, audio_track, is_end, joined, position_of, time_of, wav};
+use super::{
+    Demuxer, Event, Events, Run, Source, Stream, Time, Track, audio_track, is_end, joined, position_of, time_of, wav,
+};
 use crate::Error;
 
 /// In packets. An MP3's padding has at most 4,095 samples.
@@ -36,24 +39,37 @@ pub struct Plain {
 impl Plain {
     pub fn open(head: Vec<u8>, mut source: Box<dyn Source>, events: &mut Events) -> Result<Self, Error> {
         let is_mp4 = head.get(4..8) == Some(b"ftyp");
-        let mut movie = None;
-        let stream = if source.is_seekable() && (is_mp4 || is_aiff_with_late_header(&head) || head.starts_with(b"caff")) {
+        let (is_caf, mut movie) = (head.starts_with(b"caff"), None);
+        let stream = if source.is_seekable() && (is_mp4 || is_aiff_with_late_header(&head) || is_caf) {
             movie = is_mp4.then(|| Movie::read(&mut source)).transpose()?;
             source.rewind()?;
-            Stream::new(source, Default::default())
+            match movie.as_ref().is_some_and(|movie: &Movie| movie.is_cut_short) {
+                true => joined(Vec::new(), source),
+                false => Stream::new(source, Default::default()),
+            }
         } else if let Some(header) = wav::Header::find(&head) {
             header.mended(head, source)?
         } else {
             joined(head, source)
         };
         let probe = symphonia::default::get_probe();
-        let reader = probe.probe(&Hint::new(), stream, Default::default(), Default::default())?;
+        let reader = match probe.probe(&Hint::new(), stream, Default::default(), Default::default()) {
+            // Above all one that was written to a pipe, and so does not state its length.
+            Err(_) if is_caf => return Err(Error::Unsupported("this kind of CAF file")),
+            reader => reader?,
+        };
         let format = reader.format_info().format;
         let (found, codec) = audio_track(&*reader)?;
         let time_of = |ticks: u64| time_of(i64::try_from(ticks).ok()?.into(), found.time_base);
         let mut track = Track { codec, delay: None, length: found.duration.and_then(|ticks| time_of(ticks.get())) };
         if format == FORMAT_ID_CAF {
             track.delay = found.delay.and_then(|ticks| time_of(ticks.into()));
+            match track.codec.codec {
+                // ffmpeg counts the last packet as a whole one.
+                CODEC_ID_ALAC => track.length = None,
+                CODEC_ID_PCM_ALAW | CODEC_ID_PCM_MULAW => return Err(Error::Unsupported("this kind of CAF file")),
+                _ => {}
+            }
         }
         let end = movie.map(|movie| movie.apply(found, &mut track)).transpose()?.flatten();
         events.push_back(Event::Track(track));

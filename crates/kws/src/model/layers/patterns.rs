@@ -29,7 +29,8 @@ pub fn network(graph: &Graph, classes: usize) -> Option<Network> {
         true => Some(head(&lookup.inputs::<1>("phonemes", "Softmax", OVER_EACH_STEP)?[0])?),
         false => None,
     };
-    (inputs.next()? == "features").then_some(Network { stem, blocks, classes, embedding, phonemes })
+    let gives_its_states = graph.inputs[1..].iter().all(|state| graph.has_output(&format!("next_{}", state.name)));
+    (inputs.next()? == "features" && gives_its_states).then_some(Network { stem, blocks, classes, embedding, phonemes })
 }
 
 impl<'a> Lookup<'a> {
