@@ -6,8 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from drills.binary import ROOT
-from drills.clips import encoded
+from harness.binary import ROOT
+from harness.clips import encoded
 
 from . import corpus, crowd, speed
 from .inputs import Inputs
@@ -24,9 +24,10 @@ if not real:
 with tempfile.TemporaryDirectory(dir=ROOT / "target") as scratch:
     if real and "accuracy" in parts:
         from . import accuracy
+        from .held_out import HeldOut
 
         print("| accuracy | |\n| --- | ---: |")
-        for name, figure in accuracy.measure(Path(real), Path(scratch)):
+        for name, figure in accuracy.measure(HeldOut(Path(real), "testing"), Path(scratch)):
             print(f"| {name} | {figure:.2f} |", flush=True)
     if {"speed", "browser"} & set(parts):
         inputs = Inputs(Path(real) if real else None, Path(scratch))

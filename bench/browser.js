@@ -12,9 +12,11 @@ import { ROOT, Sayso, staticHost } from "../e2e/support/servers.js";
 
 const PEER_FILES = ["ort.wasm.bundle.min.mjs", "ort-wasm-simd-threaded.wasm"];
 /** All that `listen` fetches for the ten commands, but the model. */
-const SCRIPTS = "index listen recognizer session files shipped sizes options capture local spotter teacher worker worklet";
+const SCRIPTS =
+  "index listen recognizer session files shipped sizes options capture local spotter teacher worker worklet";
 const ENGINE_FILES = [...`${SCRIPTS} layers`.split(" ").map((name) => `${name}.js`), "layers_bg.wasm"];
-const TYPED_WORDS = `next, back, play, pause, cancel, confirm, help, menu, search, repeat, louder, quieter, faster, slower,
+const TYPED_WORDS =
+  `next, back, play, pause, cancel, confirm, help, menu, search, repeat, louder, quieter, faster, slower,
   open, close, zero, three, seven, nine, computer, good morning, start timer, lights on, scroll down, zoom in,
   take a picture, what time is it, previous page, Sayso`.split(/,\s+/);
 const LISTENING_SECONDS = 30;
@@ -31,9 +33,7 @@ writeFileSync(join(site, "index.html"), "<title>Benchmark</title>");
 /** @param {string[]} names */
 function kilobytes(names) {
   const params = { [constants.BROTLI_PARAM_LGWIN]: constants.BROTLI_MAX_WINDOW_BITS };
-  const sizes = names.map(
-    (name) => brotliCompressSync(readFileSync(join(site, name)), { params }).length,
-  );
+  const sizes = names.map((name) => brotliCompressSync(readFileSync(join(site, name)), { params }).length);
   return sizes.reduce((sum, size) => sum + size) / 1000;
 }
 

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from drills.binary import SAYSO
-from drills.clips import distinct
-from drills.server import Server
-from drills.volunteer import request
+from harness.binary import SAYSO
+from harness.clips import distinct
+from harness.server import Server
+from harness.volunteer import request
 
 from .cost import cost_once
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from drills import services
-from drills.clips import distinct
-from drills.server import Server
-from drills.volunteer import Volunteer
+from harness import services
+from harness.clips import distinct
+from harness.server import Server
+from harness.volunteer import Volunteer
 
 _VOLUNTEERS = 1000
 _PERIOD = 2.5

@@ -69,7 +69,7 @@ for (let minute = 1; minute <= minutes; minute++) {
   for (let block = 0; block < BLOCKS_A_MINUTE; block++) {
     await setTimeout(1000);
     await page.evaluate((milliseconds) => {
-      for (const end = performance.now() + milliseconds; performance.now() < end; );
+      for (const end = performance.now() + milliseconds; performance.now() < end;);
     }, BLOCKED_MS);
     await setTimeout(60_000 / BLOCKS_A_MINUTE - BLOCKED_MS - 1000);
   }

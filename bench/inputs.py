@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from scipy import signal
 
-from drills.binary import ROOT, run
+from harness.binary import ROOT, run
 from sayso_train import _native
-from sayso_train.lexicon import COMMANDS
+from sayso_train.data.prompts import COMMANDS
+from sayso_train.files import write_wav
 from sayso_train.units import RATE
-from sayso_train.wav import write_wav
 
 CLIPS = 2000
 _MICROPHONE_RATE = 48_000

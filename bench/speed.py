@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from drills.binary import MODEL, ROOT, SAYSO
+from harness.binary import MODEL, ROOT, SAYSO
 
 from .cost import Cost, cost_once
 from .inputs import CLIPS, Inputs

@@ -4,9 +4,9 @@ import datasets
 import pytest
 import torchaudio
 
-from drills.binary import ROOT, run
+from harness.binary import ROOT, run
 from sayso_train import _native
-from sayso_train.wav import write_wav
+from sayso_train.files import write_wav
 
 SPEAKERS = {"training": "0a7c2a8d", "validation": "a69b9b3e", "testing": "bb05582b"}
 # A word may be called as a split is, or have a space or another script in it.

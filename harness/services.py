@@ -1,4 +1,4 @@
-"""PostgreSQL and SeaweedFS's S3 on loopback. `python -m drills.services COMMAND...` runs a command beside them."""
+"""PostgreSQL and SeaweedFS's S3 on loopback. `python -m harness.services COMMAND...` runs a command beside them."""
 
 import json
 import os
@@ -62,7 +62,7 @@ class Services:
 
     def fresh(self) -> dict[str, str]:
         """The variables that give `sayso` an empty database and an empty store."""
-        name = f"drill_{uuid.uuid4().hex}"
+        name = f"test_{uuid.uuid4().hex}"
         subprocess.run(
             ["createdb", "--maintenance-db", f"{self._database}/postgres", name], env={"PATH": _PATH}, check=True
         )
@@ -125,6 +125,6 @@ def _free_ports(count: int) -> list[int]:
 if __name__ == "__main__":
     if MISSING:
         print(f"{' and '.join(MISSING)} not found: the tests on PostgreSQL and S3 are skipped.")
-        sys.exit()
+        sys.exit(1 if os.environ.get("CI") else 0)
     with running() as started:
         sys.exit(subprocess.run(sys.argv[1:], env=os.environ | started.variables).returncode)

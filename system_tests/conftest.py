@@ -2,9 +2,9 @@ import subprocess
 
 import pytest
 
-from drills import clips as made
-from drills import services as servers
-from drills.binary import ROOT
+from harness import clips as made
+from harness import services as servers
+from harness.binary import ROOT
 
 
 @pytest.fixture(scope="session")

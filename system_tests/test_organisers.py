@@ -11,10 +11,10 @@ from contextlib import closing
 
 import pytest
 
-from drills.binary import ROOT, SAYSO, run
-from drills.relay import Relay
-from drills.server import Server
-from drills.volunteer import Volunteer, id_of, request
+from harness.binary import ROOT, SAYSO, run
+from harness.relay import Relay
+from harness.server import Server
+from harness.volunteer import Volunteer, id_of, request
 
 
 def eventually(holds):

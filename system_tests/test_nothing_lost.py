@@ -13,9 +13,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from drills.relay import Relay
-from drills.server import Server
-from drills.volunteer import Volunteer, id_of, request
+from harness.relay import Relay
+from harness.server import Server
+from harness.volunteer import Volunteer, id_of, request
 
 KILLS = int(os.environ.get("SAYSO_KILLS", "10"))
 

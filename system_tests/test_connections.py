@@ -9,10 +9,10 @@ import uuid
 from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection, HTTPSConnection
 
-from drills.binary import SAYSO
-from drills.clips import distinct, noise
-from drills.server import Server
-from drills.volunteer import Volunteer, request
+from harness.binary import SAYSO
+from harness.clips import distinct, noise
+from harness.server import Server
+from harness.volunteer import Volunteer, request
 
 
 def begin_upload(port, volunteer, promised, sent):

@@ -14,7 +14,7 @@ from scipy.io import wavfile
 from torch import Tensor, nn
 from torchaudio import transforms
 
-from drills.binary import ROOT, SAYSO, json_lines, run
+from harness.binary import ROOT, SAYSO, json_lines, run
 
 # The exporter that needs no other package.
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
