@@ -63,7 +63,7 @@ def test_alignment_finds_silent_letters_and_double_ones(aligned):
 def test_the_quantised_network_says_a_word_that_it_was_not_taught(aligned):
     torch.manual_seed(0)
     network = Network(sound for alignment in aligned.values() for sound in alignment)
-    network.fit([each for each in aligned.items() if each[0] != "time"], epochs=30)
+    network.fit([each for each in aligned.items() if each[0] != "time"], epochs=120)
     network.quantise()
     right, wrong = network.probabilities([("time", aligned["time"]), ("time", (*aligned["tim"], ()))])
     assert right > 0.5 > wrong

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..device import fast_floats
 from .alignment import LETTERS, Alignment
 from .dictionary import Phonemes
 
@@ -66,7 +67,7 @@ class Network(nn.Module):
         for epoch in range(epochs):
             total = 0.0
             for batch in torch.split(torch.randperm(len(rows)), _BATCH):
-                with torch.autocast("cpu", torch.bfloat16):
+                with fast_floats():
                     loss = functional.cross_entropy(self(rows[batch]), targets[batch])
                 self.zero_grad()
                 torch.autograd.backward(loss)
