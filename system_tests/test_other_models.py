@@ -205,7 +205,7 @@ def test_weights_may_be_in_a_file_beside_the_model(tmp_path: Path, tones: list[A
 def test_each_mistake_is_named(tmp_path: Path, tones: list[Any]) -> None:
     clip, features = ROOT / "fixtures/yes.wav", tmp_path / "features.json"
     assert "give --labels" in failure("classify", clip, *tones[:2])
-    assert "only a Sayso model can be taught" in failure("eval", "teach", tmp_path, *tones)
+    assert "only a Sayso model hears typed and taught words" in failure("eval", "teach", tmp_path, *tones)
     for described, cause in [
         ({"kind": "mfcc", "hop": 160}, "unknown field `hop`"),
         ({"kind": "log_mel"}, "`log` must be"),
