@@ -78,6 +78,10 @@ impl Database {
         };
         let writer = pool(if is_postgres { 2 } else { 1 })?;
         sqlx::migrate!().run(&writer).await?;
+        if !is_postgres {
+            // Left in the log, the new tables would need room just when a withdrawal on a full disk has none.
+            sqlx::query("PRAGMA wal_checkpoint(PASSIVE)").execute(&writer).await?;
+        }
         let (deleter, file) = match is_postgres {
             true => (pool(2)?, None),
             false => (writer.clone(), OnDisk::at(url.parse::<SqliteConnectOptions>()?.get_filename()).ok()),
