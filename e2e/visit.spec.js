@@ -58,7 +58,8 @@ test("an upload that arrives after Stop and Delete does not bring the take back"
   expect(sayso.status().clips).toBe(0);
 });
 
-test("a double click presses once, and a deletion can be undone @everywhere", async ({ page, sayso, volunteer }) => {
+// Not in Firefox, whose driver sends two single clicks where a mouse would send a double one.
+test("a double click presses once, and a deletion can be undone", async ({ page, sayso, volunteer }) => {
   await sayso.start({ yes: 1 });
   await volunteer.recordAll(sayso.url);
   // Record takes the place of Delete.

@@ -137,6 +137,8 @@ impl Microphone {
         let rate = SampleRate::try_from(open.script.sample_rate()).map_err(|_| MicrophoneError::Unsupported)?;
         let Settings { device_id, sample_rate, auto_gain_control, echo_cancellation, noise_suppression } =
             serde_wasm_bindgen::from_value(open.script.settings()).unwrap_or_default();
+        // Firefox does not tell the device's rate, but runs the context at it.
+        let sample_rate = sample_rate.or(Some(rate.hz()));
         let capture = Capture { sample_rate, auto_gain_control, echo_cancellation, noise_suppression };
         Ok(Self { rate, capture, device: device_id, open })
     }
