@@ -23,7 +23,7 @@ pub struct Import {
     /// Where the clips come from, for the datasheet to credit
     #[arg(long)]
     source: Option<String>,
-    /// How the files are named, such as '{word}_{speaker}_{n}'
+    /// How the files are named, such as '{word}_{speaker}_{any}'
     #[arg(long, value_name = "PATTERN")]
     names: Option<String>,
     /// The columns of speakers.csv to keep and publish, such as age,dialect

@@ -91,7 +91,7 @@ impl Report {
             }),
             (self.without_a_licence > 0).then(|| {
                 let clips = count(self.without_a_licence, "clip");
-                format!("Exports will say that the licence of {clips} is unknown. Importing them again with --licence sets it.")
+                format!("Exports will say that the licence of {clips} is unknown. To set it, import again with --licence.")
             }),
         ];
         notes.extend(advice.into_iter().flatten().chain(self.remarks.iter().cloned()));
