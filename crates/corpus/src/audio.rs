@@ -2,7 +2,7 @@
 
 use sqlx::AnyConnection;
 
-use crate::storage::Key;
+use crate::key::Key;
 use crate::{Corpus, Error, hash};
 
 impl Corpus {

@@ -7,8 +7,8 @@ use sayso_campaign::{Campaign, SpeakerId, is_label, normalised};
 use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
+use crate::key::Key;
 use crate::quality::{self, Scope, verdict_named};
-use crate::storage::Key;
 use crate::{Corpus, Error, now};
 
 #[derive(sqlx::FromRow)]

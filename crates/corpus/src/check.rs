@@ -7,7 +7,7 @@ use serde::Serialize;
 use sqlx::AnyConnection;
 
 use crate::audio::is_in_use;
-use crate::storage::Key;
+use crate::key::Key;
 use crate::{AT_ONCE, Corpus, Error};
 
 /// Each list holds paths in the store.

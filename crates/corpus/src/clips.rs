@@ -1,25 +1,14 @@
-//! Storing and removing clips, so that a row never lacks its audio.
+//! A clip's row in the database, whether it is uploaded or imported.
 
 use std::fmt::Display;
-use std::sync::Arc;
-use std::time::Duration;
 
+use sayso_campaign::SpeakerId;
 use sayso_campaign::wire::Capture;
-use sayso_campaign::{Campaign, SpeakerId, is_label};
 use sqlx::AnyConnection;
 use uuid::Uuid;
 
-use crate::deadline::detached;
-use crate::intake::Entry;
-use crate::storage::Key;
-use crate::{Corpus, Error, Upload, Volunteer, erasures, now, revisions};
-
-/// Twice the longest round.
-const MOST_CLIPS_A_SESSION: i64 = 4000;
-/// Over twice the longest take, at the page's bit rate.
-const BYTES_FOR_A_TAKE: usize = 384 << 10;
-const BYTES_TO_SPARE: usize = 1 << 20;
-const TIME_TO_STORE: Duration = Duration::from_secs(30);
+use crate::key::Key;
+use crate::{Error, Upload, erasures, now};
 
 pub struct NewClip {
     pub id: Uuid,
@@ -44,53 +33,6 @@ pub(crate) struct Provenance<'a> {
     pub speaker: &'a SpeakerId,
     pub consent_version: &'a str,
     pub origin: &'static str,
-}
-
-impl Corpus {
-    /// Returns only when both the audio and its row are on disk. Sending a clip again changes nothing.
-    pub async fn store(&self, campaign: &Campaign, volunteer: Volunteer, clip: NewClip) -> Result<Stored, Error> {
-        let most_bytes = BYTES_TO_SPARE + BYTES_FOR_A_TAKE * campaign.prompts();
-        if !is_label(&clip.word) {
-            return Err(Error::UnlistedWord(clip.word));
-        } else if volunteer.clips >= MOST_CLIPS_A_SESSION {
-            return Err(Error::TooManyClips(MOST_CLIPS_A_SESSION));
-        } else if volunteer.excluded_at.is_some() {
-            return Err(Error::Excluded);
-        } else if volunteer.bytes as usize + clip.upload.bytes.len() > most_bytes {
-            return Err(Error::TooManyBytes(most_bytes >> 20));
-        }
-        self.require_room()?;
-        let (corpus, Volunteer { speaker, consent_version, .. }) = (self.clone(), volunteer);
-        let entry = Arc::new(Entry { speaker, consent_version, clip });
-        detached(TIME_TO_STORE, async move { corpus.store_here(entry).await }).await
-    }
-
-    /// Deletes the speaker's clip in that slot, if there is one and no higher revision has come.
-    pub async fn clear_slot(&self, speaker: &SpeakerId, slot: Uuid, revision: Option<u32>) -> Result<(), Error> {
-        let mut transaction = self.database.write().await?;
-        if revisions::is_overtaken(&mut transaction, speaker, slot, revision).await? {
-            return Ok(());
-        }
-        revisions::note(&mut transaction, speaker, slot, revision).await?;
-        let removed = remove(&mut transaction, speaker, slot).await?;
-        transaction.commit().await?;
-        self.delete_unless_used(removed.as_ref()).await
-    }
-
-    async fn store_here(&self, entry: Arc<Entry>) -> Result<Stored, Error> {
-        let (key, bytes) = (entry.clip.upload.key(Some(entry.speaker.as_str())), entry.clip.upload.bytes.clone());
-        // The audio goes first: a crash then leaves a stray file, never a row without its audio.
-        self.storage.put(&key, &bytes).await?;
-        match self.enter(entry).await {
-            Ok((stored, unneeded)) => {
-                self.ensure_stored(&key, &bytes).await?;
-                self.delete_unless_used(unneeded.as_ref()).await.map(|()| stored)
-            }
-            // The audio is then left for `sayso check`: the commit may have happened unheard.
-            Err(error @ Error::Database(_)) => Err(error),
-            Err(error) => self.delete_unless_used(Some(&key)).await.and(Err(error)),
-        }
-    }
 }
 
 /// Of one clip that was redone or deleted.

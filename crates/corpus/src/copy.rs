@@ -6,9 +6,9 @@ use futures::{StreamExt, TryStreamExt};
 use sqlx::any::{AnyRow, AnyTypeInfoKind};
 use sqlx::{AnyConnection, AssertSqlSafe, Column, Row, ValueRef};
 
+use crate::key::Key;
 use crate::quality::{self, Scope};
-use crate::storage::Key;
-use crate::{AT_ONCE, Corpus, Error, check, notices};
+use crate::{AT_ONCE, Corpus, Error, check, notices, withdrawal};
 
 /// Each after those that it refers to. Leases last minutes and erasures are of audio that is not copied, so both are left out.
 const TABLES: [&str; 21] = [
@@ -54,7 +54,7 @@ impl Corpus {
         let mut source = self.database.snapshot().await?;
         let was_empty = target.make_way_for(&mut source).await?;
         if !was_empty {
-            notices::heed(&target.database, &notices::in_database(&self.database).await?).await?;
+            withdrawal::heed(&target.database, &notices::in_database(&self.database).await?).await?;
         }
         let taken_back: HashSet<String> = sqlx::query_scalar(
             "SELECT hash FROM tombstones UNION SELECT id FROM speakers WHERE withdrawn_at IS NOT NULL",

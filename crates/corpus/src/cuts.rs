@@ -4,12 +4,13 @@
 //! It is a cache beside a local store: never synced, never backed up, and safe to delete. A cut is written only
 //! before its clip's row, so whatever removes the clip afterwards removes the cut too.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
-use crate::storage::Key;
+use crate::disk::unless_absent;
+use crate::key::Key;
 
 const CHECKSUM: usize = 32;
 
@@ -49,8 +50,4 @@ impl Cuts {
     fn path(&self, key: &Key) -> Option<PathBuf> {
         Some(self.0.as_ref()?.join(key.speaker.as_ref()?).join(&key.hash))
     }
-}
-
-pub fn unless_absent(removal: io::Result<()>) -> io::Result<()> {
-    removal.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

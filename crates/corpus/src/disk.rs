@@ -1,6 +1,6 @@
 //! What can befall a local database or store while it is open: it is moved, or its disk fills up.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -38,6 +38,10 @@ impl OnDisk {
         let (free, size) = free_and_size(&self.path)?;
         if free < RESERVED_BYTES.min(size / 10) { Err(Error::DiskFull(self.path.clone())) } else { Ok(()) }
     }
+}
+
+pub fn unless_absent(removal: io::Result<()>) -> io::Result<()> {
+    removal.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
 /// It opens nothing: closing any handle of a database would drop SQLite's locks on it.

@@ -2,7 +2,7 @@
 
 use sqlx::AnyConnection;
 
-use crate::storage::Key;
+use crate::key::Key;
 use crate::{Corpus, Error};
 
 /// For the transaction that deletes the rows. Without a file, it is all that the speaker gave.

@@ -1,23 +1,34 @@
-//! Enters uploads in the database. Those that arrive during one commit share the next, so a crowd needs few syncs.
+//! Takes in what a volunteer's page sends. Uploads that arrive during one commit share the next, so a crowd needs
+//! few syncs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use sayso_campaign::SpeakerId;
+use sayso_campaign::{Campaign, SpeakerId, is_label};
 use sqlx::AnyConnection;
 use tokio::sync::{Mutex, oneshot};
+use uuid::Uuid;
 
 use crate::clips::{self, Provenance};
+use crate::deadline::detached;
+use crate::key::Key;
 use crate::quality::{self, Scope};
-use crate::storage::Key;
-use crate::{Corpus, Error, NewClip, Stored, revisions};
+use crate::{Corpus, Error, NewClip, Stored, Volunteer, revisions};
+
+/// Twice the longest round.
+const MOST_CLIPS_A_SESSION: i64 = 4000;
+/// Over twice the longest take, at the page's bit rate.
+const BYTES_FOR_A_TAKE: usize = 384 << 10;
+const BYTES_TO_SPARE: usize = 1 << 20;
+const TIME_TO_STORE: Duration = Duration::from_secs(30);
 
 /// Also audio that may no longer be needed.
 type Outcome = Result<(Stored, Option<Key>), Error>;
 
-pub struct Entry {
-    pub speaker: SpeakerId,
-    pub consent_version: String,
-    pub clip: NewClip,
+struct Entry {
+    speaker: SpeakerId,
+    consent_version: String,
+    clip: NewClip,
 }
 
 #[derive(Default)]
@@ -27,8 +38,53 @@ pub struct Intake {
 }
 
 impl Corpus {
+    /// Returns only when both the audio and its row are on disk. Sending a clip again changes nothing.
+    pub async fn store(&self, campaign: &Campaign, volunteer: Volunteer, clip: NewClip) -> Result<Stored, Error> {
+        let most_bytes = BYTES_TO_SPARE + BYTES_FOR_A_TAKE * campaign.prompts();
+        if !is_label(&clip.word) {
+            return Err(Error::UnlistedWord(clip.word));
+        } else if volunteer.clips >= MOST_CLIPS_A_SESSION {
+            return Err(Error::TooManyClips(MOST_CLIPS_A_SESSION));
+        } else if volunteer.excluded_at.is_some() {
+            return Err(Error::Excluded);
+        } else if volunteer.bytes as usize + clip.upload.bytes.len() > most_bytes {
+            return Err(Error::TooManyBytes(most_bytes >> 20));
+        }
+        self.require_room()?;
+        let (corpus, Volunteer { speaker, consent_version, .. }) = (self.clone(), volunteer);
+        let entry = Arc::new(Entry { speaker, consent_version, clip });
+        detached(TIME_TO_STORE, async move { corpus.store_here(entry).await }).await
+    }
+
+    /// Deletes the speaker's clip in that slot, if there is one and no higher revision has come.
+    pub async fn clear_slot(&self, speaker: &SpeakerId, slot: Uuid, revision: Option<u32>) -> Result<(), Error> {
+        let mut transaction = self.database.write().await?;
+        if revisions::is_overtaken(&mut transaction, speaker, slot, revision).await? {
+            return Ok(());
+        }
+        revisions::note(&mut transaction, speaker, slot, revision).await?;
+        let removed = remove(&mut transaction, speaker, slot).await?;
+        transaction.commit().await?;
+        self.delete_unless_used(removed.as_ref()).await
+    }
+
+    async fn store_here(&self, entry: Arc<Entry>) -> Result<Stored, Error> {
+        let (key, bytes) = (entry.clip.upload.key(Some(entry.speaker.as_str())), entry.clip.upload.bytes.clone());
+        // The audio goes first: a crash then leaves a stray file, never a row without its audio.
+        self.storage.put(&key, &bytes).await?;
+        match self.enter(entry).await {
+            Ok((stored, unneeded)) => {
+                self.ensure_stored(&key, &bytes).await?;
+                self.delete_unless_used(unneeded.as_ref()).await.map(|()| stored)
+            }
+            // The audio is then left for `sayso check`: the commit may have happened unheard.
+            Err(error @ Error::Database(_)) => Err(error),
+            Err(error) => self.delete_unless_used(Some(&key)).await.and(Err(error)),
+        }
+    }
+
     /// It may be committing for others, who get an error if it is not awaited to its end.
-    pub(crate) async fn enter(&self, entry: Arc<Entry>) -> Outcome {
+    async fn enter(&self, entry: Arc<Entry>) -> Outcome {
         let (tell, mut told) = oneshot::channel();
         self.intake.waiting.lock().await.push((entry, tell));
         let _turn = self.intake.turn.lock().await;

@@ -19,6 +19,7 @@ pub mod export;
 pub mod files;
 pub mod import;
 mod intake;
+mod key;
 mod links;
 mod noise;
 mod notices;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use sayso_campaign::wire::admin::Noise;
 use sayso_campaign::{caseless, label_for};
 
-use crate::storage::Key;
+use crate::key::Key;
 use crate::{Corpus, Error, Stored, Upload, upload};
 
 pub const LARGEST_NOISE: usize = Noise::LARGEST_BYTES;

@@ -10,7 +10,6 @@ use sayso_campaign::SpeakerId;
 
 use crate::database::Database;
 use crate::storage::Storage;
-use crate::withdrawal::forget;
 use crate::{Corpus, Error, Place};
 
 const FOLDER: &str = "withdrawn";
@@ -18,8 +17,8 @@ const FOLDER: &str = "withdrawn";
 #[derive(Clone, PartialEq, Eq, Hash, sqlx::FromRow)]
 pub struct Notice {
     #[sqlx(try_from = "String")]
-    speaker: SpeakerId,
-    withdrawn_at: i64,
+    pub speaker: SpeakerId,
+    pub withdrawn_at: i64,
 }
 
 pub type Notices = HashSet<Notice>;
@@ -53,15 +52,6 @@ impl Corpus {
         Ok(())
     }
 
-    /// Carries out what the store has notice of and the database has not, as after a return to an older database.
-    pub async fn heed_withdrawals(&self) -> Result<(), Error> {
-        let Some(corpus) = self.database.corpus_id().await? else { return Ok(()) };
-        if heed(&self.database, &in_store(&self.storage, &corpus).await?).await? > 0 {
-            self.confirm_erasures().await?;
-        }
-        Ok(())
-    }
-
     /// From now on, the backup in that folder is told of withdrawals.
     pub async fn remember_backup(&self, folder: &Path) -> Result<(), Error> {
         let mut transaction = self.database.write().await?;
@@ -87,22 +77,6 @@ pub async fn in_folder(folder: &Path, corpus: &str) -> Result<Notices, Error> {
         return Ok(Notices::new());
     }
     in_store(&Storage::local(folder)?, corpus).await
-}
-
-/// Deletes the rows for each notice that is news to the database, and gives how many clips that was.
-pub async fn heed(database: &Database, notices: &Notices) -> Result<usize, Error> {
-    let mut clips = 0;
-    for Notice { speaker, withdrawn_at } in notices.difference(&in_database(database).await?) {
-        let mut transaction = database.write().await?;
-        // One who joined after a backup must be kept out of imports too.
-        let add = sqlx::query("INSERT INTO speakers (id) VALUES ($1) ON CONFLICT DO NOTHING");
-        add.bind(speaker.as_str()).execute(&mut *transaction).await?;
-        clips += forget(&mut transaction, speaker.as_str(), *withdrawn_at).await? as usize;
-        let heeded = sqlx::query("INSERT INTO withdrawals VALUES ($1, $2) ON CONFLICT DO NOTHING");
-        heeded.bind(speaker.as_str()).bind(withdrawn_at).execute(&mut *transaction).await?;
-        transaction.commit().await?;
-    }
-    Ok(clips)
 }
 
 async fn post(storage: &Storage, corpus: &str, notices: &Notices) -> Result<(), Error> {

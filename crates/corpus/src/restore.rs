@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use crate::database::Database;
 use crate::storage::Storage;
-use crate::{Copied, Corpus, DATABASE, Error, Place, notices, private_folder};
+use crate::{Copied, Corpus, DATABASE, Error, Place, notices, private_folder, withdrawal};
 
 impl Corpus {
     /// Withdrawals are looked for in this corpus, in the backup, in the folders beside it, and in `others`, which
@@ -37,7 +37,7 @@ impl Corpus {
             later.close().await;
         }
         // In the copy, so that neither those voices nor their names ever reach this corpus.
-        let withdrawn = notices::heed(&database, &withdrawals).await?;
+        let withdrawn = withdrawal::heed(&database, &withdrawals).await?;
 
         let source = Corpus { database, storage: Storage::local(backup)?, intake: Arc::default() };
         let copied = source.copy_into(self, progress).await?;

@@ -15,41 +15,14 @@ use object_store::{ObjectStore, ObjectStoreExt, RetryConfig};
 use url::Url;
 use walkdir::WalkDir;
 
-use crate::cuts::{Cuts, unless_absent};
-use crate::disk::OnDisk;
+use crate::cuts::Cuts;
+use crate::disk::{OnDisk, unless_absent};
+use crate::key::{CLIPS, Key, NOISE, folder_of};
 use crate::{Error, now, private_folder};
 
-const CLIPS: &str = "clips";
-const NOISE: &str = "noise";
 const PROBE: &str = "sayso-probe";
 /// Each probe costs a bucket two requests, and a versioned one two entries.
 const SECONDS_BETWEEN_PROBES: i64 = 10;
-
-/// Names one file by whose it is and what it holds.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, sqlx::FromRow)]
-pub struct Key {
-    /// Background noise has none.
-    pub speaker: Option<String>,
-    pub hash: String,
-    pub extension: String,
-}
-
-impl Key {
-    pub fn path(&self) -> Path {
-        let folder = self.speaker.as_deref().map_or_else(|| NOISE.into(), folder_of);
-        folder.join(format!("{}.{}", self.hash, self.extension))
-    }
-
-    fn at(path: &Path) -> Option<Self> {
-        let (speaker, name) = match path.as_ref().split('/').collect::<Vec<_>>()[..] {
-            [CLIPS, speaker, name] => (Some(speaker.to_owned()), name),
-            [NOISE, name] => (None, name),
-            _ => return None,
-        };
-        let (hash, extension) = name.split_once('.').filter(|(hash, _)| hash.len() == 64)?;
-        Some(Self { speaker, hash: hash.into(), extension: extension.into() })
-    }
-}
 
 #[derive(Clone)]
 pub struct Storage {
@@ -200,10 +173,6 @@ fn s3() -> Result<AmazonS3Builder, Error> {
         Ok("http") => Ok(builder.with_allow_http(true)),
         _ => Err(Error::StoreEndpoint),
     }
-}
-
-fn folder_of(speaker: &str) -> Path {
-    Path::from_iter([CLIPS, speaker])
 }
 
 fn found<T>(result: object_store::Result<T>) -> Result<Option<T>, Error> {

@@ -9,7 +9,7 @@ use sayso_audio::{Reader, SampleRate, Sound, level, loudest, pcm, speech, wav};
 use sayso_campaign::Timings;
 use tokio::sync::Semaphore;
 
-use crate::storage::Key;
+use crate::key::Key;
 use crate::{Corpus, Error, hash};
 
 /// A page never sends less.

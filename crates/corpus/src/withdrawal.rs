@@ -4,7 +4,9 @@ use sayso_campaign::{Receipt, SpeakerId};
 use serde::Serialize;
 use sqlx::AnyConnection;
 
+use crate::database::Database;
 use crate::deadline::detached;
+use crate::notices::{self, Notice, Notices};
 use crate::speakers::holder_of;
 use crate::{Corpus, Error, erasures, now, timestamp};
 
@@ -51,6 +53,15 @@ impl Corpus {
         .await
     }
 
+    /// Carries out what the store has notice of and the database has not, as after a return to an older database.
+    pub async fn heed_withdrawals(&self) -> Result<(), Error> {
+        let Some(corpus) = self.database.corpus_id().await? else { return Ok(()) };
+        if heed(&self.database, &notices::in_store(&self.storage, &corpus).await?).await? > 0 {
+            self.confirm_erasures().await?;
+        }
+        Ok(())
+    }
+
     pub(crate) async fn withdraw_here(&self, speaker: &str, when: i64) -> Result<u32, Error> {
         let mut transaction = self.database.write().await?;
         let clips = forget(&mut transaction, speaker, when).await?;
@@ -73,8 +84,24 @@ impl Corpus {
     }
 }
 
+/// Deletes the rows for each notice that is news to the database, and gives how many clips that was.
+pub(crate) async fn heed(database: &Database, notices: &Notices) -> Result<usize, Error> {
+    let mut clips = 0;
+    for Notice { speaker, withdrawn_at } in notices.difference(&notices::in_database(database).await?) {
+        let mut transaction = database.write().await?;
+        // One who joined after a backup must be kept out of imports too.
+        let add = sqlx::query("INSERT INTO speakers (id) VALUES ($1) ON CONFLICT DO NOTHING");
+        add.bind(speaker.as_str()).execute(&mut *transaction).await?;
+        clips += forget(&mut transaction, speaker.as_str(), *withdrawn_at).await? as usize;
+        let heeded = sqlx::query("INSERT INTO withdrawals VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        heeded.bind(speaker.as_str()).bind(withdrawn_at).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+    }
+    Ok(clips)
+}
+
 /// The database's half of a withdrawal. Gives how many clips there were.
-pub(crate) async fn forget(database: &mut AnyConnection, speaker: &str, when: i64) -> Result<u32, Error> {
+async fn forget(database: &mut AnyConnection, speaker: &str, when: i64) -> Result<u32, Error> {
     let mark = sqlx::query("UPDATE speakers SET withdrawn_at = COALESCE(withdrawn_at, $2) WHERE id = $1");
     if mark.bind(speaker).bind(when).execute(&mut *database).await?.rows_affected() == 0 {
         return Err(Error::NotFound("speaker"));

@@ -23,7 +23,7 @@ use selection::Selection;
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 
-use crate::storage::Key;
+use crate::key::Key;
 use crate::{AT_ONCE, Corpus, Error, noise::GENERATED};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]

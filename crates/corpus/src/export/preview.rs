@@ -6,7 +6,7 @@ use sayso_campaign::wire::admin::ExportPreview;
 
 use super::layout::Layout;
 use super::{Format, Options};
-use crate::storage::Key;
+use crate::key::Key;
 use crate::{AT_ONCE, Corpus, Error};
 
 impl Corpus {

@@ -6,9 +6,9 @@ use sayso_campaign::Split;
 use sayso_campaign::wire::admin::Tally;
 
 use super::{Options, Summary};
+use crate::key::Key;
 use crate::noise::GENERATED;
 use crate::speaker_fields::{self, Fields};
-use crate::storage::Key;
 use crate::{Corpus, Error, now, quality, random_hex};
 
 /// The number of a clip that has never been exported.

@@ -13,23 +13,15 @@ use uuid::Uuid;
 
 use super::names::{ClipName, Name, Said, UNNAMED, Words};
 use super::saved_zip::SavedZip;
+use super::sources::{File, LARGEST_CLIP};
 use crate::campaigns::add_terms;
 use crate::clips::{self, Provenance};
+use crate::key::Key;
 use crate::quality::{self, Scope};
-use crate::storage::Key;
 use crate::{AT_ONCE, Corpus, Error, NewClip, Stored, Upload, hash};
 
 /// Clips to a commit. With more, the decoders would run out of work while it is made.
 const BATCH: usize = AT_ONCE;
-/// Holds the longest take as a stereo WAV at 192 kHz and 32 bits.
-pub const LARGEST_CLIP: usize = 32 << 20;
-
-pub struct File {
-    /// With `/` between its parts, from the word's folder or above.
-    pub path: String,
-    pub content: std::io::Result<Vec<u8>>,
-    pub said: Option<Said>,
-}
 
 #[derive(Debug)]
 pub enum Outcome {

@@ -10,12 +10,11 @@ use sayso_audio::{Reader, SampleRate, wav};
 use sayso_campaign::wire::admin::{Cut, ImportOptions};
 use sayso_campaign::{Campaign, Split, table};
 
-use super::clips::File;
 use super::names::Said;
 use super::pattern::{Pattern, without_extension};
 use super::report::{Report, count, listed};
 use super::segments::{self, Segment};
-use super::sources::{Opener, Source, Sources};
+use super::sources::{File, Opener, Source, Sources};
 use super::tables::{self, Table};
 
 /// The tables of clips that are used wherever they are found.

@@ -8,7 +8,7 @@ use sayso_campaign::{Campaign, SpeakerId};
 use serde::Deserialize;
 use sqlx::AnyConnection;
 
-use super::clips::File;
+use super::sources::File;
 use crate::campaigns::add_terms;
 use crate::{Corpus, Error, clips, hash, now};
 

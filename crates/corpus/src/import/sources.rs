@@ -8,12 +8,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use zip::ZipArchive;
 
-use super::clips::{File, LARGEST_CLIP};
+use super::names::Said;
 use crate::LARGEST_NOISE;
 use crate::files::{self, LARGEST_TEXT, read_up_to};
 
 const MANIFEST: &str = "sayso.json";
 const LARGEST_MANIFEST: usize = 1 << 20;
+/// Holds the longest take as a stereo WAV at 192 kHz and 32 bits.
+pub const LARGEST_CLIP: usize = 32 << 20;
+
+pub struct File {
+    /// With `/` between its parts, from the word's folder or above.
+    pub path: String,
+    pub content: std::io::Result<Vec<u8>>,
+    pub said: Option<Said>,
+}
 
 /// A file, or an entry in one.
 pub struct Source {
