@@ -62,7 +62,7 @@ impl Corpus {
                     None => findings.intact > 0,
                 };
                 if removes_orphans && is_ours {
-                    self.delete_unless_used(Some(&key)).await?;
+                    self.delete_unless_used(&key).await?;
                     findings.removed += 1;
                 }
                 findings.orphans.push(key.path().into());

@@ -1,14 +1,12 @@
 //! A clip's row in the database, whether it is uploaded or imported.
 
-use std::fmt::Display;
-
 use sayso_campaign::SpeakerId;
 use sayso_campaign::wire::Capture;
 use sqlx::AnyConnection;
 use uuid::Uuid;
 
-use crate::key::Key;
-use crate::{Error, Upload, erasures, now};
+use crate::audio::tombstone;
+use crate::{Error, Upload, now};
 
 pub struct NewClip {
     pub id: Uuid,
@@ -33,11 +31,6 @@ pub(crate) struct Provenance<'a> {
     pub speaker: &'a SpeakerId,
     pub consent_version: &'a str,
     pub origin: &'static str,
-}
-
-/// Of one clip that was redone or deleted.
-pub(crate) fn tombstone(speaker: &SpeakerId, id: impl Display, hash: &str) -> String {
-    format!("{speaker}/{id}/{hash}")
 }
 
 /// Gives whether nothing stood in its way: its id and its slot are free, its word is listed, and neither it nor its
@@ -73,23 +66,4 @@ pub(crate) async fn insert(database: &mut AnyConnection, clip: &NewClip, from: P
     .execute(database)
     .await?;
     Ok(inserted.rows_affected() == 1)
-}
-
-pub(crate) async fn remove(
-    database: &mut AnyConnection,
-    speaker: &SpeakerId,
-    slot: Uuid,
-) -> Result<Option<Key>, Error> {
-    let removed: Vec<(String, String, String, String)> =
-        sqlx::query_as("DELETE FROM clips WHERE speaker = $1 AND slot = $2 RETURNING id, fingerprint, hash, extension")
-            .bind(speaker.as_str())
-            .bind(slot.to_string())
-            .fetch_all(&mut *database)
-            .await?;
-    let Some((id, fingerprint, hash, extension)) = removed.into_iter().next() else { return Ok(None) };
-    let tombstones = sqlx::query("INSERT INTO tombstones (hash) VALUES ($1), ($2), ($3) ON CONFLICT DO NOTHING");
-    tombstones.bind(tombstone(speaker, id, &hash)).bind(fingerprint).bind(&hash).execute(&mut *database).await?;
-    let key = Key { speaker: Some(speaker.to_string()), hash, extension };
-    erasures::note(database, speaker.as_str(), Some(&key)).await?;
-    Ok(Some(key))
 }

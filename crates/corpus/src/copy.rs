@@ -66,9 +66,8 @@ impl Corpus {
             .partition(|key| key.speaker.iter().chain([&key.hash]).any(|name| taken_back.contains(name)));
         let mut copied = Copied { kept_out: left_out.len(), was_empty, ..Copied::default() };
 
-        // The audio goes first, as with an upload.
         let mut left_out: HashSet<Key> = left_out.into_iter().collect();
-        let copy = async |key| (key, self.copy_file(key, target).await);
+        let copy = async |key| (key, self.copy_audio(key, target).await);
         let mut files = futures::stream::iter(&keys).map(copy).buffered(AT_ONCE);
         while let Some((key, outcome)) = files.next().await {
             let is_there = Self::or_lost(outcome, &mut copied.lost)?.is_some();
@@ -117,12 +116,6 @@ impl Corpus {
         }
         transaction.commit().await?;
         Ok(is_empty)
-    }
-
-    /// `None` if its speaker has deleted it since the copy began.
-    async fn copy_file(&self, key: &Key, target: &Corpus) -> Result<Option<()>, Error> {
-        let Some(audio) = self.audio(key).await? else { return Ok(None) };
-        target.storage.put(key, &audio).await.map(Some)
     }
 
     /// A withdrawal or a revocation holds whichever of the two knew of it, and the rules are the destination's.

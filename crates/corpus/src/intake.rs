@@ -1,7 +1,6 @@
 //! Takes in what a volunteer's page sends. Uploads that arrive during one commit share the next, so a crowd needs
 //! few syncs.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use sayso_campaign::{Campaign, SpeakerId, is_label};
@@ -13,7 +12,7 @@ use crate::clips::{self, Provenance};
 use crate::deadline::detached;
 use crate::key::Key;
 use crate::quality::{self, Scope};
-use crate::{Corpus, Error, NewClip, Stored, Volunteer, revisions};
+use crate::{Corpus, Error, NewClip, Stored, Volunteer, audio, revisions};
 
 /// Twice the longest round.
 const MOST_CLIPS_A_SESSION: i64 = 4000;
@@ -33,7 +32,7 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Intake {
-    waiting: Mutex<Vec<(Arc<Entry>, oneshot::Sender<Outcome>)>>,
+    waiting: Mutex<Vec<(Entry, oneshot::Sender<Outcome>)>>,
     turn: Mutex<()>,
 }
 
@@ -52,8 +51,9 @@ impl Corpus {
         }
         self.require_room()?;
         let (corpus, Volunteer { speaker, consent_version, .. }) = (self.clone(), volunteer);
-        let entry = Arc::new(Entry { speaker, consent_version, clip });
-        detached(TIME_TO_STORE, async move { corpus.store_here(entry).await }).await
+        let entry = Entry { speaker, consent_version, clip };
+        let (key, bytes) = (entry.key(), entry.clip.upload.bytes.clone());
+        detached(TIME_TO_STORE, async move { corpus.add_audio(&key, bytes, corpus.enter(entry)).await }).await
     }
 
     /// Deletes the speaker's clip in that slot, if there is one and no higher revision has come.
@@ -63,34 +63,18 @@ impl Corpus {
             return Ok(());
         }
         revisions::note(&mut transaction, speaker, slot, revision).await?;
-        let removed = remove(&mut transaction, speaker, slot).await?;
-        transaction.commit().await?;
-        self.delete_unless_used(removed.as_ref()).await
-    }
-
-    async fn store_here(&self, entry: Arc<Entry>) -> Result<Stored, Error> {
-        let (key, bytes) = (entry.clip.upload.key(Some(entry.speaker.as_str())), entry.clip.upload.bytes.clone());
-        // The audio goes first: a crash then leaves a stray file, never a row without its audio.
-        self.storage.put(&key, &bytes).await?;
-        match self.enter(entry).await {
-            Ok((stored, unneeded)) => {
-                self.ensure_stored(&key, &bytes).await?;
-                self.delete_unless_used(unneeded.as_ref()).await.map(|()| stored)
-            }
-            // The audio is then left for `sayso check`: the commit may have happened unheard.
-            Err(error @ Error::Database(_)) => Err(error),
-            Err(error) => self.delete_unless_used(Some(&key)).await.and(Err(error)),
-        }
+        let removed = audio::remove_clip(&mut transaction, speaker, slot).await?;
+        self.commit_rows(transaction, Vec::new(), removed.as_slice()).await
     }
 
     /// It may be committing for others, who get an error if it is not awaited to its end.
-    async fn enter(&self, entry: Arc<Entry>) -> Outcome {
+    async fn enter(&self, entry: Entry) -> Outcome {
         let (tell, mut told) = oneshot::channel();
         self.intake.waiting.lock().await.push((entry, tell));
         let _turn = self.intake.turn.lock().await;
         if told.is_empty() {
             let batch = std::mem::take(&mut *self.intake.waiting.lock().await);
-            let outcomes = self.commit(batch.iter().map(|(entry, _)| &**entry).collect()).await?;
+            let outcomes = self.commit(batch.iter().map(|(entry, _)| entry).collect()).await?;
             batch.into_iter().zip(outcomes).for_each(|((_, tell), outcome)| _ = tell.send(outcome));
         }
         // Whoever was committing has the cause, and logs it.
@@ -116,10 +100,14 @@ impl Corpus {
 }
 
 impl Entry {
+    fn key(&self) -> Key {
+        self.clip.upload.key(Some(self.speaker.as_str()))
+    }
+
     async fn write(&self, database: &mut AnyConnection) -> Outcome {
         let Self { speaker, clip, .. } = self;
         if revisions::is_overtaken(database, speaker, clip.slot, clip.revision).await? {
-            return Ok((Stored::Already, Some(clip.upload.key(Some(speaker.as_str())))));
+            return Ok((Stored::Already, Some(self.key())));
         }
         let outcome = self.fill_slot(database).await?;
         revisions::note(database, speaker, clip.slot, clip.revision).await?;
@@ -143,7 +131,7 @@ impl Entry {
         .bind(speaker.as_str())
         .bind(&clip.word)
         .bind(&clip.upload.hash)
-        .bind(clips::tombstone(speaker, clip.id, &clip.upload.hash))
+        .bind(audio::tombstone(speaker, clip.id, &clip.upload.hash))
         .fetch_one(&mut *database)
         .await?;
         let (is_listed, has_withdrawn, has_the_id, is_the_same, was_replaced) = obstacles;
@@ -157,9 +145,9 @@ impl Entry {
             Err(Error::Conflict)
         } else if was_replaced > 0 {
             // A request that was held up must not undo the redo.
-            Ok((Stored::Already, Some(clip.upload.key(Some(speaker.as_str())))))
+            Ok((Stored::Already, Some(self.key())))
         } else {
-            let replaced = clips::remove(database, speaker, clip.slot).await?;
+            let replaced = audio::remove_clip(database, speaker, clip.slot).await?;
             clips::insert(database, clip, from).await?;
             Ok((Stored::Now, replaced))
         }

@@ -1,6 +1,7 @@
 //! What a campaign has collected, and the way from there to a dataset.
 //!
-//! Facts go in a database and audio in an object store. This crate knows no HTTP.
+//! Facts go in a database and audio in an object store, and the module `audio` keeps the two in step.
+//! This crate knows no HTTP.
 
 mod audio;
 mod browse;
@@ -13,7 +14,6 @@ mod cuts;
 mod database;
 mod deadline;
 mod disk;
-mod erasures;
 mod error;
 pub mod export;
 pub mod files;

@@ -19,7 +19,11 @@ impl Corpus {
     pub async fn add_noise(&self, name: &str, bytes: Arc<[u8]>) -> Result<Stored, Error> {
         let upload = Upload::file(bytes, SHORTEST..=LONGEST, None).await?;
         let key = upload.key(None);
-        self.storage.put(&key, &upload.bytes).await?;
+        let record = async { Ok((self.record_noise(name, &upload).await?, None)) };
+        self.add_audio(&key, upload.bytes.clone(), record).await
+    }
+
+    async fn record_noise(&self, name: &str, upload: &Upload) -> Result<Stored, Error> {
         let mut transaction = self.database.write().await?;
         let names: Vec<String> = sqlx::query_scalar("SELECT name FROM noises").fetch_all(&mut *transaction).await?;
         let taken: Vec<String> = names.iter().map(|name| caseless(name)).chain(GENERATED.map(Into::into)).collect();
@@ -29,13 +33,12 @@ impl Corpus {
             "INSERT INTO noises (name, hash, extension, duration_ms) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
         )
         .bind(names.find(|name| !taken.contains(&caseless(name))))
-        .bind(&key.hash)
-        .bind(&key.extension)
+        .bind(&upload.hash)
+        .bind(upload.extension)
         .bind(upload.duration.as_millis() as i64)
         .execute(&mut *transaction)
         .await?;
         transaction.commit().await?;
-        self.ensure_stored(&key, &upload.bytes).await?;
         Ok(if added.rows_affected() == 1 { Stored::Now } else { Stored::Already })
     }
 
@@ -60,8 +63,7 @@ impl Corpus {
         let key = self.noise_key(name).await?;
         let mut transaction = self.database.write().await?;
         sqlx::query("DELETE FROM noises WHERE name = $1").bind(name).execute(&mut *transaction).await?;
-        transaction.commit().await?;
-        self.delete_unless_used(Some(&key)).await
+        self.commit_rows(transaction, Vec::new(), &[key]).await
     }
 
     async fn noise_key(&self, name: &str) -> Result<Key, Error> {

@@ -8,7 +8,7 @@ use crate::database::Database;
 use crate::deadline::detached;
 use crate::notices::{self, Notice, Notices};
 use crate::speakers::holder_of;
-use crate::{Corpus, Error, erasures, now, timestamp};
+use crate::{Corpus, Error, audio, now, timestamp};
 
 /// An import can give one speaker a whole dataset.
 const TIME_TO_WITHDRAW: Duration = Duration::from_secs(10 * 60);
@@ -39,10 +39,8 @@ impl Corpus {
         let (corpus, speaker) = (self.clone(), speaker.clone());
         detached(TIME_TO_WITHDRAW, async move {
             if let Err(Error::DiskFull(_)) = corpus.require_room() {
-                // Deleting rows takes room, and their audio and the log have it.
                 corpus.clips_of(&speaker).await?;
-                corpus.storage.delete_all_of(speaker.as_str()).await?;
-                _ = corpus.database.empty_log().await;
+                corpus.make_room_to_withdraw(speaker.as_str()).await?;
             }
             let clips = corpus.withdraw_here(speaker.as_str(), now()).await?;
             corpus.publish_withdrawals().await?;
@@ -65,8 +63,7 @@ impl Corpus {
     pub(crate) async fn withdraw_here(&self, speaker: &str, when: i64) -> Result<u32, Error> {
         let mut transaction = self.database.write().await?;
         let clips = forget(&mut transaction, speaker, when).await?;
-        transaction.commit().await?;
-        self.storage.delete_all_of(speaker).await?;
+        self.commit_withdrawal(transaction, speaker).await?;
         Ok(clips)
     }
 
@@ -110,8 +107,6 @@ async fn forget(database: &mut AnyConnection, speaker: &str, when: i64) -> Resul
     let revoke = sqlx::query("UPDATE links SET revoked_at = COALESCE(revoked_at, $2), name = '' WHERE speaker = $1");
     revoke.bind(speaker).bind(when).execute(&mut *database).await?;
     for statement in [
-        "INSERT INTO tombstones (hash) SELECT hash FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
-        "INSERT INTO tombstones (hash) SELECT fingerprint FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
         "DELETE FROM numbers WHERE speaker = $1",
         "DELETE FROM revisions WHERE speaker = $1",
         "DELETE FROM speaker_fields WHERE speaker = $1",
@@ -120,7 +115,5 @@ async fn forget(database: &mut AnyConnection, speaker: &str, when: i64) -> Resul
     ] {
         sqlx::query(statement).bind(speaker).execute(&mut *database).await?;
     }
-    let deleted = sqlx::query("DELETE FROM clips WHERE speaker = $1").bind(speaker).execute(&mut *database).await?;
-    erasures::note(database, speaker, None).await?;
-    Ok(deleted.rows_affected() as u32)
+    audio::remove_all_clips(database, speaker).await
 }

@@ -18,7 +18,7 @@ use crate::campaigns::add_terms;
 use crate::clips::{self, Provenance};
 use crate::key::Key;
 use crate::quality::{self, Scope};
-use crate::{AT_ONCE, Corpus, Error, NewClip, Stored, Upload, hash};
+use crate::{AT_ONCE, Corpus, Error, NewClip, Stored, Upload, audio, hash};
 
 /// Clips to a commit. With more, the decoders would run out of work while it is made.
 const BATCH: usize = AT_ONCE;
@@ -162,10 +162,7 @@ impl Import {
             return Ok(if is_news { Prepared::Ready(name, upload) } else { Prepared::Done(outcome) });
         }
         let key = upload.key(Some(name.speaker.as_str()));
-        self.corpus.storage.put(&key, &upload.bytes).await?;
-        if let Some(cut) = upload.cut.take() {
-            self.corpus.storage.cuts.put(&key, &cut).await;
-        }
+        self.corpus.write_audio(&key, &upload.bytes, upload.cut.take()).await?;
         Ok(Prepared::Ready(name, upload))
     }
 
@@ -180,7 +177,7 @@ impl Import {
                     let key = upload.key(Some(name.speaker.as_str()));
                     let (fingerprint, file_hash) = (upload.fingerprint.clone(), upload.hash.clone());
                     let outcome = if let Some(outcome) = obstacle(&mut transaction, &name, &upload).await? {
-                        if !crate::audio::is_in_use(&mut transaction, &key).await? {
+                        if !audio::is_in_use(&mut transaction, &key).await? {
                             unwanted.push(key);
                         }
                         outcome
@@ -209,12 +206,7 @@ impl Import {
             outcomes.push((path, outcome));
         }
         quality::judge(&mut transaction, Scope::New).await?;
-        transaction.commit().await?;
-        let secured = futures::stream::iter(&added).map(|(key, bytes)| self.corpus.ensure_stored(key, bytes));
-        secured.buffer_unordered(AT_ONCE).try_collect::<()>().await?;
-        for key in &unwanted {
-            self.corpus.delete_unless_used(Some(key)).await?;
-        }
+        self.corpus.commit_rows(transaction, added, &unwanted).await?;
         Ok(outcomes)
     }
 

@@ -10,7 +10,7 @@ use sqlx::AnyConnection;
 
 use super::sources::File;
 use crate::campaigns::add_terms;
-use crate::{Corpus, Error, clips, hash, now};
+use crate::{Corpus, Error, audio, hash, now};
 
 pub struct SavedZip {
     /// Where its manifest is, with the last `/`.
@@ -103,13 +103,9 @@ impl Corpus {
             .await?;
         let mut removed = Vec::new();
         for slot in unlisted(&mut transaction, manifest).await? {
-            removed.extend(clips::remove(&mut transaction, speaker, slot).await?);
+            removed.extend(audio::remove_clip(&mut transaction, speaker, slot).await?);
         }
-        transaction.commit().await?;
-        for key in &removed {
-            self.delete_unless_used(Some(key)).await?;
-        }
-        Ok(())
+        self.commit_rows(transaction, Vec::new(), &removed).await
     }
 }
 
