@@ -2,6 +2,7 @@
 
 use js_sys::Uint8Array;
 use leptos::prelude::*;
+use sayso_campaign::wire::MANIFEST_FILE;
 use sayso_visit::{Event, Step, Visit};
 
 use super::consent::Contact;
@@ -20,7 +21,7 @@ pub async fn save(visit: Controller) -> Result<(), String> {
     for (name, take) in manifest.clips.iter().filter_map(|clip| Some((clip.file.clone(), clip.id?))) {
         entries.push(Entry { name, bytes: storage::audio(take).await.map_err(|error| error.0)?.into() });
     }
-    entries.push(Entry { name: "sayso.json".into(), bytes: Uint8Array::from(json::stringify(&manifest).as_bytes()) });
+    entries.push(Entry { name: MANIFEST_FILE.into(), bytes: Uint8Array::from(json::stringify(&manifest).as_bytes()) });
     let archive = codec::zip(entries).await?;
     blob::save(&archive.0, "application/zip", &format!("sayso-{}.zip", manifest.speaker))
         .map_err(|_| t("review.cannot_save"))?;

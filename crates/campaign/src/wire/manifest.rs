@@ -4,10 +4,11 @@ use uuid::Uuid;
 use super::Capture;
 use crate::{Receipt, SpeakerId};
 
+pub const MANIFEST_FILE: &str = "sayso.json";
 /// Keys are added within a version, each with a default.
 pub const MANIFEST_VERSION: u32 = 1;
 
-/// `sayso.json`, which the page saves beside the clips where it has no server.
+/// What the page saves in [`MANIFEST_FILE`], beside the clips where it has no server.
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
     #[serde(default)]

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-pub use self::manifest::{MANIFEST_VERSION, Manifest, ManifestClip};
+pub use self::manifest::{MANIFEST_FILE, MANIFEST_VERSION, Manifest, ManifestClip};
 use crate::{Receipt, SpeakerId};
 
 pub const CSRF_HEADER: &str = "x-csrf-token";

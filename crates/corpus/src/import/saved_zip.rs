@@ -3,7 +3,7 @@
 
 use std::io;
 
-use sayso_campaign::wire::{MANIFEST_VERSION, Manifest, ManifestClip};
+use sayso_campaign::wire::{MANIFEST_FILE, MANIFEST_VERSION, Manifest, ManifestClip};
 use sayso_campaign::{Campaign, SpeakerId};
 use serde::Deserialize;
 use sqlx::AnyConnection;
@@ -72,7 +72,8 @@ impl Corpus {
             zip.is_replaced = i64::from(manifest.revision) < revision.max(newest[speaker].into());
             let given = manifest.receipt.as_ref().map(|receipt| hash(receipt.to_string()));
             if given.is_some_and(|given| receipt.map_or(from_elsewhere > 0, |receipt| receipt != given)) {
-                zip.manifest = Err(format!("{}sayso.json: the id {speaker} is another speaker's here", zip.folder));
+                zip.manifest =
+                    Err(format!("{}{MANIFEST_FILE}: the id {speaker} is another speaker's here", zip.folder));
             }
         }
         Ok(())

@@ -6,13 +6,13 @@ use std::io::{self, BufReader, Cursor};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use sayso_campaign::wire::MANIFEST_FILE;
 use zip::ZipArchive;
 
 use super::names::Said;
 use crate::LARGEST_NOISE;
 use crate::files::{self, LARGEST_TEXT, read_up_to};
 
-const MANIFEST: &str = "sayso.json";
 const LARGEST_MANIFEST: usize = 1 << 20;
 /// Holds the longest take as a stereo WAV at 192 kHz and 32 bits.
 pub const LARGEST_CLIP: usize = 32 << 20;
@@ -67,7 +67,7 @@ impl Sources {
     }
 
     fn add(&mut self, file: PathBuf) {
-        if file.ends_with(MANIFEST) {
+        if file.ends_with(MANIFEST_FILE) {
             self.manifests.push(Source { file, entry: None });
         } else if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
             if let Err(error) = self.add_archive(&file) {
@@ -97,7 +97,7 @@ impl Sources {
             let (path, source) = (Path::new(&name), Source { file: file.into(), entry: Some((index, name.clone())) });
             if name.ends_with(['/', '\\']) || path.iter().any(|part| part != "." && files::is_hidden(part)) {
                 continue;
-            } else if path.ends_with(MANIFEST) {
+            } else if path.ends_with(MANIFEST_FILE) {
                 self.manifests.push(source);
             } else {
                 let mut content = || read_up_to(archive.by_index(index)?, LARGEST_CLIP).map(Cursor::new);
