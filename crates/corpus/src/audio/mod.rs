@@ -62,7 +62,8 @@ impl Corpus {
         Ok(())
     }
 
-    /// The first step of a backup or a restore. `None` if its speaker has deleted it since the copy began.
+    /// The first step, for a backup or a restore, which take no third. `None` if its speaker has deleted it since the
+    /// copy began.
     pub(crate) async fn copy_audio(&self, key: &Key, target: &Corpus) -> Result<Option<()>, Error> {
         let Some(audio) = self.audio(key).await? else { return Ok(None) };
         target.write_audio(key, &audio, None).await.map(Some)
@@ -92,7 +93,7 @@ impl Corpus {
         Ok(())
     }
 
-    /// Safe at any time: whoever adds a row meanwhile puts the file back.
+    /// An upload or an import that adds a row meanwhile puts the file back.
     pub(crate) async fn delete_unless_used(&self, key: &Key) -> Result<(), Error> {
         let mut transaction = self.database.begin_deletion(&key.hash).await?;
         if !is_in_use(&mut transaction, key).await? {
