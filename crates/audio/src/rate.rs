@@ -17,6 +17,7 @@ impl SampleRate {
     /// The rate of stored clips, and the one that Opus counts in.
     pub const OPUS: Self = Self(48_000);
 
+    /// It is from 4,000 to 384,000.
     pub const fn hz(self) -> u32 {
         self.0
     }
@@ -26,6 +27,7 @@ impl SampleRate {
         ((time.as_nanos() * self.0 as u128 + NANOS_PER_SECOND / 2) / NANOS_PER_SECOND) as usize
     }
 
+    /// Rounds down to a nanosecond, so [`Self::samples_in`] gives the count back.
     pub const fn duration_of(self, samples: u64) -> Duration {
         Duration::from_nanos((samples as u128 * NANOS_PER_SECOND / self.0 as u128) as u64)
     }

@@ -25,6 +25,7 @@ pub struct Resampler {
 }
 
 impl Resampler {
+    /// Plans the filter, so make one for each stream and not for each piece.
     pub fn new(from: SampleRate, to: SampleRate) -> Self {
         let fft = (from != to).then(|| {
             let (from_hz, to_hz) = (from.hz() as usize, to.hz() as usize);
@@ -43,6 +44,7 @@ impl Resampler {
         }
     }
 
+    /// It is fixed: a stream whose rate changes needs a new resampler.
     pub fn input_rate(&self) -> SampleRate {
         self.from
     }

@@ -20,18 +20,24 @@ const UNFADED: f32 = 0.2;
 /// Opus and resampling to 16 kHz take a little off the level before the server measures it.
 const LEVEL_TO_SPARE: f32 = 1.1;
 
+/// Why a take is worth recording again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
+    /// Its loudest second is under [`Rules::min_level`], or barely over it.
     TooQuiet,
+    /// The speech stands no more than 12 dB above the room.
     Noisy,
+    /// Over 3 ms of it are at full scale.
     Clipped,
+    /// The speech reaches an end of the recording, or goes on past the end of the take.
     CutOff,
     /// The take holds all of the speech, but a dataset's clip will not.
     TooLong,
 }
 
 impl Fault {
+    /// In snake case, as it is serialised.
     pub fn name(self) -> &'static str {
         match self {
             Self::TooQuiet => "too_quiet",
@@ -43,10 +49,12 @@ impl Fault {
     }
 }
 
+/// How [`cut`] places a take in its recording, and what it asks of it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Rules {
     /// How much was recorded before the prompt appeared.
     pub lead: Duration,
+    /// Of the take. A long phrase may add to it.
     pub length: Duration,
     /// The least mean |x| of the loudest second.
     pub min_level: f32,
@@ -54,8 +62,11 @@ pub struct Rules {
     pub longest_phrase: Option<Duration>,
 }
 
+/// What [`cut`] makes of a recording.
 pub struct Checked {
+    /// The take, at the recording's rate. It is there even if it has a fault.
     pub sound: Sound,
+    /// Only the first that is found; `None` for a good take.
     pub fault: Option<Fault>,
 }
 

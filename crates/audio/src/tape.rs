@@ -13,11 +13,13 @@ pub struct Tape {
 }
 
 impl Tape {
+    /// It forgets whatever is older than `memory`.
     pub fn new(rate: SampleRate, memory: Duration) -> Self {
         let capacity = rate.samples_in(memory);
         Self { rate, samples: VecDeque::with_capacity(capacity), capacity, heard: 0 }
     }
 
+    /// Records the next samples, which is all that moves the clock.
     pub fn push(&mut self, samples: &[f32]) {
         self.heard += samples.len() as u64;
         self.samples.extend(samples);

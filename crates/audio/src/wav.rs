@@ -23,6 +23,7 @@ pub fn write<E: From<io::Error>>(
     Ok(writer.finalize().map_err(io::Error::other)?)
 }
 
+/// A whole file, in memory. The samples must be at the rate of speech already.
 pub fn encode(samples: &[f32]) -> Vec<u8> {
     let mut file = Cursor::new(Vec::with_capacity(2 * samples.len() + 44));
     write::<io::Error>(&mut file, [Ok(samples)]).expect("memory takes any write");
