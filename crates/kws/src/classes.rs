@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
+/// The label for no speech, as the Speech Commands dataset spells it.
 pub const SILENCE: &str = "_silence_";
+/// The label for speech that is none of the commands.
 pub const UNKNOWN: &str = "_unknown_";
 /// For a model whose file names none.
 const LEAST_SPEECH: f32 = 0.05;
@@ -14,21 +16,29 @@ pub struct Classes {
     pub(crate) least_speech: f32,
 }
 
+/// The class that a row of scores favours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Guess {
+    /// A place in that row.
     pub class: usize,
+    /// That class's value in the row.
     pub score: f32,
 }
 
 impl Classes {
+    /// The place of [`SILENCE`] in every row of scores.
     pub const SILENCE: usize = 0;
+    /// The place of [`UNKNOWN`] in every row of scores.
     pub const UNKNOWN: usize = 1;
+    /// Every class from this one on is a word to report.
     pub const FIRST_COMMAND: usize = 2;
 
+    /// All of them, so a class is an index into this.
     pub fn labels(&self) -> &[String] {
         &self.labels
     }
 
+    /// The labels without silence and unknown.
     pub fn commands(&self) -> &[String] {
         &self.labels[Self::FIRST_COMMAND..]
     }
@@ -41,6 +51,7 @@ impl From<Classes> for Vec<String> {
 }
 
 impl Guess {
+    /// Of equal scores, the last. It panics if there are none.
     pub fn best(scores: impl IntoIterator<Item = f32>) -> Self {
         let guesses = scores.into_iter().enumerate().map(|(class, score)| Guess { class, score });
         guesses.max_by(|a, b| a.score.total_cmp(&b.score)).expect("a model has classes")

@@ -10,17 +10,21 @@ pub(crate) const SHORTEST_GAP: Duration = Duration::from_millis(400);
 /// The last word's score has to fall this low before anything fires again.
 const RELEASE: f32 = 0.15;
 
+/// One word that was heard in a stream.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detection {
+    /// Which word it is. A spotter's `word` gives its text.
     pub class: usize,
     /// How much audio had been heard when it fired.
     pub time: Duration,
+    /// How sure it is, from 0 to 1.
     pub score: f32,
 }
 
 /// Reports each command once. It waits for the score to fall rather than for a fixed time, so the
 /// same word can be said twice running.
 pub struct Detector {
+    /// A command fires when its score, averaged over two steps, reaches this. It may change in mid-stream.
     pub threshold: f32,
     previous: Vec<f32>,
     now: Duration,
@@ -28,6 +32,7 @@ pub struct Detector {
 }
 
 impl Detector {
+    /// For rows of scores that have one value for each of `classes`.
     pub fn new(classes: &Classes, threshold: f32) -> Self {
         Self { threshold, previous: vec![0.0; classes.labels().len()], now: Duration::ZERO, held: None }
     }
@@ -37,6 +42,7 @@ impl Detector {
         steps.chunks(self.previous.len()).filter_map(|scores| self.step(scores)).collect()
     }
 
+    /// For a new stream: time starts at zero again, and the threshold stays.
     pub fn reset(&mut self) {
         self.previous.fill(0.0);
         self.now = Duration::ZERO;

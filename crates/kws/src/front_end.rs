@@ -7,6 +7,7 @@ use sayso_audio::{SampleRate, real_fft};
 use serde::{Deserialize, Serialize};
 use wide::f32x4;
 
+/// The mel bands in each [`Frame`].
 pub const BANDS: usize = 40;
 
 /// The natural logarithm of the power in each mel band, low to high.
@@ -15,13 +16,19 @@ pub type Frame = [f32; BANDS];
 /// A model file carries these, so that it is never run on features that it was not trained on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FrontEndSettings {
+    /// In hertz.
     pub sample_rate: u32,
     /// Samples under the periodic Hann window.
     pub window: usize,
+    /// Samples from one frame to the next.
     pub hop: usize,
+    /// The transform's length, to which the window is padded with zeros.
     pub fft: usize,
+    /// How many triangular filters there are, evenly spaced on the HTK mel scale.
     pub bands: usize,
+    /// Where the lowest filter starts.
     pub low_hz: f32,
+    /// Where the highest filter ends.
     pub high_hz: f32,
     /// Added before the logarithm. It is about the rounding noise of 16-bit audio.
     pub floor: f32,
@@ -58,8 +65,10 @@ pub struct FrontEnd {
 }
 
 impl FrontEnd {
+    /// The only ones that it has. A model that names others is refused.
     pub const SETTINGS: FrontEndSettings = SETTINGS;
 
+    /// Plans the FFT and the filters, so that [`Self::push`] need not.
     pub fn new() -> Self {
         let fft = real_fft(SETTINGS.fft);
         let hann = |n| 0.5 - 0.5 * (TAU * n as f32 / SETTINGS.window as f32).cos();
@@ -77,6 +86,7 @@ impl FrontEnd {
         front_end
     }
 
+    /// Forgets the samples so far, for a new stream.
     pub fn reset(&mut self) {
         self.recent.clear();
         self.recent.resize(SETTINGS.window - SETTINGS.hop, 0.0);

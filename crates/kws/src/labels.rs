@@ -8,10 +8,13 @@ pub struct Labels {
     outputs: Vec<usize>,
 }
 
+/// Why a list of names cannot be a system's classes.
 #[derive(Debug, thiserror::Error)]
 pub enum LabelsError {
+    /// This name means the same as an earlier one; case does not count.
     #[error("{0:?} is there twice")]
     Repeated(String),
+    /// There is only one name, or none that is a command.
     #[error("there must be at least two labels, one on each line, and one must be a word")]
     TooFew,
 }
@@ -26,6 +29,8 @@ impl Labels {
         Self::new(unnumbered.collect::<Option<Vec<_>>>().unwrap_or_else(|| lines.collect()))
     }
 
+    /// In the order of the system's outputs. Usual names for silence and unknown, such as "Background Noise", are taken
+    /// as those.
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Self, LabelsError> {
         let (mut classes, mut outputs) = (vec![SILENCE.to_owned(), UNKNOWN.to_owned()], Vec::new());
         let mut seen = std::collections::HashSet::new();
@@ -56,6 +61,7 @@ impl Labels {
         &self.outputs
     }
 
+    /// Whether the system can give that class: it may lack silence or unknown.
     pub fn has(&self, class: usize) -> bool {
         class >= Classes::FIRST_COMMAND || self.outputs.contains(&class)
     }

@@ -15,16 +15,19 @@ const STEPS_POOLED: usize = 12;
 /// The paper's detector, for classifiers of a window and for comparing figures like for like. It also reports
 /// `_unknown_`, and reports a word again only after it has reported another, or silence.
 pub struct PaperDetector {
+    /// A class fires when its score, averaged over 500 ms, is above this.
     pub threshold: f32,
     results: VecDeque<(Duration, Vec<f32>)>,
     last: Option<Detection>,
 }
 
 impl PaperDetector {
+    /// The default of TensorFlow's `RecognizeCommands`.
     pub const THRESHOLD: f32 = 0.7;
     /// With results further apart, it never has enough of them.
     pub const LONGEST_HOP: Duration = AVERAGED.checked_div(FEWEST_RESULTS - 1).unwrap();
 
+    /// For one stream; the next needs a new detector.
     pub fn new(threshold: f32) -> Self {
         Self { threshold, results: VecDeque::new(), last: None }
     }

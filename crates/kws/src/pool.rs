@@ -13,6 +13,7 @@ pub struct Pool {
 }
 
 impl Pool {
+    /// Starts with those rows of scores, which may be none.
     pub fn of(classes: &Classes, steps: &[f32]) -> Self {
         let mut pool =
             Self { sums: vec![0.0; classes.labels().len()], speech: 0.0, least_speech: classes.least_speech };
@@ -20,6 +21,7 @@ impl Pool {
         pool
     }
 
+    /// Adds more rows, for a clip that is scored in pieces.
     pub fn push(&mut self, steps: &[f32]) {
         for step in steps.chunks(self.sums.len()) {
             let speech = 1.0 - step[Classes::SILENCE];
@@ -38,6 +40,7 @@ impl Pool {
         std::iter::once(1.0 - is_word).chain(words.iter().map(|sum| is_word * (sum / total))).collect()
     }
 
+    /// The best of [`Self::scores`], which may be silence or unknown.
     pub fn top_one(&self) -> Guess {
         Guess::best(self.scores())
     }

@@ -15,6 +15,7 @@ pub struct Scorer {
 }
 
 impl Scorer {
+    /// It shares the model's weights, and holds the state of one stream.
     pub fn new(model: &Model) -> Result<Self, ModelError> {
         Ok(Self {
             intake: Intake::default(),

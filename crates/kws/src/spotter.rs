@@ -13,7 +13,9 @@ const SAME_WORD: Duration = Duration::from_millis(400);
 /// Turns a stream of samples into the words that were said: the model's commands and any that were taught, or a list
 /// of keywords.
 pub struct Spotter {
+    /// Its `fresh_*` methods show what the last call heard.
     pub scorer: Scorer,
+    /// Its threshold holds for taught and typed words too.
     pub detector: Detector,
     classes: Classes,
     default_threshold: f32,
@@ -23,6 +25,7 @@ pub struct Spotter {
 }
 
 impl Spotter {
+    /// It listens for the model's commands, at the model's own threshold.
     pub fn new(model: &Model) -> Result<Self, ModelError> {
         Ok(Self {
             scorer: Scorer::new(model)?,
@@ -45,19 +48,22 @@ impl Spotter {
         self.keywords = keywords.map(KeywordDetector::new);
     }
 
-    pub fn vocabulary(&self) -> &Vocabulary {
+    fn vocabulary(&self) -> &Vocabulary {
         &self.matcher.vocabulary
     }
 
+    /// The text for a [`Detection::class`]; empty if there is no such class.
     pub fn word(&self, class: usize) -> &str {
         let keywords = self.keywords.iter().flat_map(|detector| detector.keywords.words()).map(|(word, _)| word);
         known_words(&self.classes, self.vocabulary()).chain(keywords).nth(class).unwrap_or_default()
     }
 
+    /// False for the model's own classes, and for all that [`Self::listen_for`] adds.
     pub fn is_taught(&self, class: usize) -> bool {
         class.checked_sub(self.classes.labels().len()).is_some_and(|place| place < self.vocabulary().words().count())
     }
 
+    /// Gives the words that fire in these samples. A piece may have any length, and any rate.
     pub fn push(&mut self, samples: &[f32], rate: SampleRate) -> Result<Vec<Detection>, ModelError> {
         self.scorer.push(samples, rate)?;
         Ok(self.detect())

@@ -3,7 +3,9 @@ use serde::Serialize;
 /// How often each class was taken for each other: `counts[truth][guess]`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Confusion {
+    /// The names of the rows, and of the columns.
     pub labels: Vec<String>,
+    /// A row for each true class, and a column for each guess.
     pub counts: Vec<Vec<usize>>,
 }
 
@@ -27,18 +29,22 @@ impl Confusion {
         }
     }
 
+    /// Those that truly are of that class, whatever they were taken for.
     pub fn clips_of(&self, class: usize) -> usize {
         self.counts[class].iter().sum()
     }
 
+    /// Of all classes, right or wrong.
     pub fn clips(&self) -> usize {
         self.counts.iter().flatten().sum()
     }
 
+    /// The clips that were taken for their own class.
     pub fn correct(&self) -> usize {
         self.counts.iter().enumerate().map(|(class, row)| row[class]).sum()
     }
 
+    /// The paper's top-one accuracy, from 0 to 1; NaN with no clips.
     pub fn accuracy(&self) -> f64 {
         self.correct() as f64 / self.clips() as f64
     }

@@ -6,8 +6,11 @@ const Z: f64 = 1.959_964;
 /// A figure with its 95% confidence interval, for trials that are independent.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Estimate {
+    /// As it was measured, which need not be the interval's middle.
     pub value: f64,
+    /// The true figure is under this with a chance of about 2.5%.
     pub low: f64,
+    /// The true figure is over this with a chance of about 2.5%.
     pub high: f64,
 }
 

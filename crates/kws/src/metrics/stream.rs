@@ -11,17 +11,24 @@ const TOLERANCE: Duration = Duration::from_millis(750);
 /// A label, at the start of its one-second clip; or a detection, at the moment that it fired.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
+    /// A command, [`UNKNOWN`] or [`SILENCE`].
     pub word: String,
+    /// From the start of the stream.
     pub time: Duration,
 }
 
 /// Counts, each of which the paper gives as a share of `labels`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct StreamScore {
+    /// The words that were said.
     pub labels: usize,
+    /// Labels that have a detection within 750 ms, right or wrong.
     pub matched: usize,
+    /// Detections that are the first at their label, and name its word.
     pub correct: usize,
+    /// Detections that name another word than their label, or are not the first at it.
     pub wrong: usize,
+    /// Detections with no label within 750 ms.
     pub false_positives: usize,
 }
 
@@ -36,6 +43,7 @@ impl StreamScore {
         Self::over(labels, detections, |word| word != SILENCE && word != UNKNOWN)
     }
 
+    /// Divides one of the counts by `labels`, or by 1 if there are none.
     pub fn share(&self, count: usize) -> f64 {
         count as f64 / self.labels.max(1) as f64
     }

@@ -26,27 +26,43 @@ const LARGEST_STATE: f64 = 1e6;
 /// What one step sounds like, whatever the word. It has a length of 1.
 pub(crate) type Embedding = [f32; EMBEDDING];
 
+/// Why a model cannot be loaded or run. Each message can be shown as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
+    /// The bytes hold no ONNX graph.
     #[error("the file is not ONNX, or is damaged")]
     NotOnnx,
+    /// It is someone else's model, which `window::Classifier` may be able to run.
     #[error("the ONNX file has no `sayso` metadata, so it is not a Sayso model; any other needs its labels")]
     NoMetadata,
+    /// The `sayso` entry is malformed or out of range, or names another front end.
     #[error("the model's metadata is wrong: {0}")]
     Metadata(String),
+    /// The file's `format_version`, which this crate does not read.
     #[error("the model has format version {0}, which needs a newer Sayso")]
     Version(u32),
+    /// The file is over [`Model::LARGEST_FILE`].
     #[error("the model is over the limit of 16 MiB")]
     TooLarge,
+    /// Its inputs, outputs or weights cannot be used, or a run has failed.
     #[error("the model's graph is wrong: {0}")]
     Graph(String),
+    /// The name of an ONNX operator that tract lacks.
     #[error("the model uses the operator `{0}`, which tract cannot run")]
     Operator(String),
+    /// The labels that came with a classifier cannot be used.
     #[cfg(feature = "tract")]
     #[error("the labels are wrong: {0}")]
     Labels(#[from] crate::LabelsError),
+    /// A classifier's output and its labels differ in length.
     #[error("the model gives {scores} scores, but there are {labels} labels; each needs a line of its own")]
-    LabelCount { scores: usize, labels: usize },
+    LabelCount {
+        /// The values in the model's first output.
+        scores: usize,
+        /// The names that were given for them.
+        labels: usize,
+    },
+    /// A classifier's file of features is malformed, or does not fit its input.
     #[error("the features are wrong: {0}")]
     Features(String),
     /// Only without the feature `tract`.
@@ -104,6 +120,7 @@ pub struct Model {
 }
 
 impl Model {
+    /// In bytes. A larger file is refused before it is parsed.
     pub const LARGEST_FILE: usize = 16 << 20;
 
     /// A graph of Sayso's own shape runs on `sayso-layers`, and any other on tract.
@@ -128,10 +145,12 @@ impl Model {
         Err(ModelError::NeedsTract)
     }
 
+    /// If not, it runs on Sayso's own engine.
     pub fn runs_on_tract(&self) -> bool {
         !matches!(self.plan, Plan::Layers(_))
     }
 
+    /// What each value in a row of its scores stands for.
     pub fn classes(&self) -> &Classes {
         &self.metadata.labels
     }

@@ -23,33 +23,44 @@ const LONGEST_WORD: usize = SampleRate::SPEECH.samples_in(Duration::from_millis(
 const PAUSE: usize = SampleRate::SPEECH.samples_in(Duration::from_millis(400));
 const LEAST_RMS: f32 = 0.001;
 
+/// Why a recording cannot teach a word.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 pub enum ExampleFault {
+    /// It holds only silence or noise.
     #[error("no word stands out from the background")]
     NoWord,
+    /// It holds more than a word or a short phrase.
     #[error("the speech in it lasts over two seconds")]
     TooLong,
 }
 
+/// Why taught words cannot be read or added to. Each message can be shown as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum LessonsError {
+    /// The file is malformed, or over [`Lessons::LARGEST_FILE`].
     #[error("this is not a file of taught words, or it is damaged")]
     Damaged,
+    /// The file's `format_version`, which this crate does not read.
     #[error("the taught words have format version {0}, which needs a newer Sayso")]
     Version(u32),
+    /// The file names a model with another id. Its examples can still be read, without a model.
     #[error(
         "these words were taught on another model; `sayso teach FILE --output NEW` with this model carries them over"
     )]
     OtherModel,
+    /// Its prototypes were fitted to another model's file, and mean nothing to this one.
     #[error(
         "these words were taught from a dataset on another model; teach them again from the dataset, with this one"
     )]
     OtherWeights,
+    /// The limit is 20 words with examples, and 100 with prototypes.
     #[error("at most {MOST_WORDS} words can be taught by a few examples, and {} from a dataset", Prototypes::MOST)]
     TooManyWords,
+    /// The word, and its count of examples, which is not from 3 to 10.
     #[error("a word needs from 3 to 10 good examples, and {0:?} has {1}")]
     Examples(String, usize),
+    /// A word's name is empty, is too long, or has a control character.
     #[error("a word's name has from 1 to {LONGEST_NAME} letters, on one line")]
     Name,
 }
@@ -63,6 +74,7 @@ pub struct Example {
 }
 
 impl Example {
+    /// Finds the word in a recording of any rate, and keeps up to 400 ms on either side of it.
     pub fn new(recording: &Sound) -> Result<Self, ExampleFault> {
         let sound = recording.resampled(SampleRate::SPEECH);
         let word = speech::span(&sound).filter(|word| level::rms(&sound.samples[word.clone()]) >= LEAST_RMS);
@@ -88,12 +100,17 @@ impl Example {
     }
 }
 
+/// One word, as one speaker says it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Lesson {
+    /// What is reported when it is heard.
     pub word: String,
+    /// [`Lessons::add`] takes from 3 to 10.
     pub examples: Vec<Example>,
 }
 
+/// All that has been taught, in the form that is saved. A [`Vocabulary`](super::Vocabulary) makes it ready to listen
+/// for.
 #[derive(Clone, Default)]
 pub struct Lessons {
     lessons: Vec<Lesson>,
@@ -140,6 +157,7 @@ impl Lessons {
         Ok(lessons)
     }
 
+    /// JSON, which [`Self::from_file`] reads. `model` is a [`Model::id`].
     pub fn to_file(&self, model: &str) -> Vec<u8> {
         let format_version = FORMAT_VERSIONS[usize::from(self.prototypes.is_some())];
         let file = File { format_version, model: model.into(), words: &self.lessons, prototypes: self.prototypes() };
@@ -172,6 +190,7 @@ impl Lessons {
         other.lessons.into_iter().try_for_each(|lesson| self.add(lesson))
     }
 
+    /// Drops its examples or its prototype. A word that was never taught changes nothing.
     pub fn forget(&mut self, word: &str) {
         self.lessons.retain(|lesson| lesson.word != word);
         self.forget_prototype(word);
@@ -182,6 +201,7 @@ impl Lessons {
         &self.lessons
     }
 
+    /// Those that have examples, and then those that have prototypes.
     pub fn words(&self) -> impl Iterator<Item = &String> {
         let prototypes = self.prototypes.iter().flat_map(|prototypes| &prototypes.words);
         self.lessons.iter().map(|lesson| &lesson.word).chain(prototypes.map(|prototype| &prototype.word))

@@ -19,21 +19,29 @@ const SPREAD: (f32, f32) = (0.24, 0.48);
 /// An example is doubted if it lies this many times further from the others than they do from each other.
 const ODD: f32 = 1.5;
 
+/// Why a taught word may be heard badly. It displays as a sentence for whoever taught it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Doubt {
-    /// It counts from 1.
+    /// One example sounds unlike the others, and is worth recording again.
     OddExample {
+        /// The word that it was meant to be.
         word: String,
+        /// It counts from 1.
         example: usize,
     },
+    /// Most examples of one taught word would be heard as another.
     Alike {
+        /// The later of the two in the vocabulary.
         word: String,
+        /// The earlier one.
         other: String,
     },
-    /// The taught word is the one that is reported.
+    /// Most examples set off one of the model's commands. The taught word is the one that is reported.
     BuiltIn {
+        /// The taught word.
         word: String,
+        /// The command.
         other: String,
     },
 }
@@ -96,6 +104,7 @@ impl Word {
     }
 }
 
+/// Taught words as one model hears them, for [`Spotter::teach`](crate::Spotter::teach). The default has none.
 #[derive(Default)]
 pub struct Vocabulary {
     pub(super) words: Vec<Word>,
@@ -103,6 +112,7 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// Runs the model over every example, so make it once and share it.
     pub fn new(model: &Model, lessons: &Lessons) -> Result<Self, ModelError> {
         let mut words: Vec<_> =
             lessons.all().iter().map(|lesson| Word::learn(model, lesson)).collect::<Result<_, _>>()?;
@@ -112,6 +122,7 @@ impl Vocabulary {
         Ok(Self { words, space: prototypes.map(|prototypes| prototypes.space.clone()) })
     }
 
+    /// In the order of their classes, which follow the model's own.
     pub fn words(&self) -> impl Iterator<Item = &str> {
         self.words.iter().map(|word| word.name.as_str())
     }

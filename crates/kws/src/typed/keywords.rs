@@ -7,24 +7,32 @@ use super::{Keyword, KeywordDetector, Warning, warning};
 use crate::taught::Vocabulary;
 use crate::{Classes, Detection, Detector, Model};
 
+/// Why a list of words cannot be listened for. Each message can be shown as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum KeywordsError {
+    /// A word is blank, or nothing stands before its `=`.
     #[error("a word is empty")]
     Empty,
+    /// How many were asked for, which is over 100.
     #[error("there are {0} words, and at most {most} can be listened for", most = Keywords::MOST)]
     TooMany(usize),
+    /// This word must be heard by its phonemes, and the model gives none.
     #[error("{0:?} is not one of this model's words, and the model cannot hear typed ones; use the shipped model")]
     NoPhonemes(String),
+    /// This word comes with no pronunciation, and there is nothing to find one with.
     #[error("{0:?} cannot be heard without the file of pronunciations")]
     NoPronouncer(String),
+    /// The word, and what is wrong with its spelling or its given pronunciation.
     #[error("{0:?} cannot be listened for: {1}")]
     Unsayable(String, sayso_pronounce::Error),
 }
 
+/// The way in which a keyword is found.
 #[derive(Clone, Debug, PartialEq)]
 pub enum HeardAs {
     /// One of the model's commands.
     Class,
+    /// By its likeness to what was taught. That wins over a command of the same name.
     Taught,
     /// The likeliest pronunciation comes first.
     Phonemes(Vec<Pronunciation>),
@@ -41,7 +49,7 @@ pub struct Keywords {
 }
 
 impl Keywords {
-    pub const MOST: usize = 100;
+    const MOST: usize = 100;
 
     /// The file of pronunciations is large, so it is fetched only when this says so.
     pub fn need_a_pronouncer(asked: &[Keyword], model: &Model, taught: &Vocabulary) -> bool {
@@ -71,10 +79,12 @@ impl Keywords {
         Ok(Self { words, commands, classes: model.classes().clone(), default_threshold: model.threshold() })
     }
 
+    /// In the order in which they were asked for, which is that of their classes.
     pub fn words(&self) -> impl Iterator<Item = (&str, &HeardAs)> {
         self.words.iter().map(|(word, heard_as)| (word.as_str(), heard_as))
     }
 
+    /// About typed words that are very short, or sound like another in the list. They are listened for all the same.
     pub fn warnings(&self) -> Vec<Warning> {
         warning::about(self)
     }

@@ -15,10 +15,14 @@ const FEWEST_PHONEMES: usize = 3;
 pub enum Warning {
     /// They differ by one sound at most.
     Alike {
+        /// The later of the two in the list.
         word: String,
+        /// The earlier one.
         other: String,
     },
+    /// It has fewer than three phonemes.
     TooShort {
+        /// As it was typed.
         word: String,
     },
 }

@@ -22,6 +22,7 @@ struct Loaded {
 }
 
 impl Classifier {
+    /// In bytes, for whoever reads the file: loading does not check it.
     pub const LARGEST_FILE: usize = 1 << 30;
 
     /// `labels` and `features` are the texts of those files. Without `features`, the model takes the waveform.
@@ -54,16 +55,18 @@ impl Classifier {
         })
     }
 
+    /// The model's own outputs, and the class that each stands for.
     pub fn labels(&self) -> &Labels {
         &self.0.labels
     }
 
+    /// What each score of [`Self::classify`] stands for.
     pub fn classes(&self) -> &Classes {
         self.labels().classes()
     }
 
     /// In samples at the rate of speech.
-    pub fn window(&self) -> usize {
+    pub(crate) fn window(&self) -> usize {
         self.0.features.window()
     }
 

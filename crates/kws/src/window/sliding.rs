@@ -21,6 +21,7 @@ pub struct Scorer {
 }
 
 impl Scorer {
+    /// It shares the classifier, and holds the state of one stream.
     pub fn new(classifier: &Classifier) -> Self {
         Self {
             classifier: classifier.clone(),
@@ -65,20 +66,24 @@ impl Scorer {
 /// Turns a stream of samples into the commands that were said, with a classifier and the paper's detector.
 pub struct Spotter {
     scorer: Scorer,
+    /// Its threshold may be set at any time, and outlasts [`Self::finish`].
     pub detector: PaperDetector,
     now: Duration,
 }
 
 impl Spotter {
+    /// It starts at [`PaperDetector::THRESHOLD`].
     pub fn new(classifier: &Classifier) -> Self {
         let detector = PaperDetector::new(PaperDetector::THRESHOLD);
         Self { scorer: Scorer::new(classifier), detector, now: Duration::ZERO }
     }
 
+    /// The text for a [`Detection::class`]. It panics if there is no such class.
     pub fn word(&self, class: usize) -> &str {
         &self.scorer.classifier.classes().labels()[class]
     }
 
+    /// Gives the commands that fire in these samples. A piece may have any length, and any rate.
     pub fn push(&mut self, samples: &[f32], rate: SampleRate) -> Result<Vec<Detection>, ModelError> {
         self.scorer.push(samples, rate)?;
         Ok(self.detect())
