@@ -4,9 +4,11 @@ use sayso_campaign::{Receipt, SpeakerId};
 use serde::Serialize;
 use sqlx::AnyConnection;
 
+use crate::database::Database;
 use crate::deadline::detached;
+use crate::notices::{self, Notice, Notices};
 use crate::speakers::holder_of;
-use crate::{Corpus, Error, erasures, now, timestamp};
+use crate::{Corpus, Error, audio, now, timestamp};
 
 /// An import can give one speaker a whole dataset.
 const TIME_TO_WITHDRAW: Duration = Duration::from_secs(10 * 60);
@@ -37,10 +39,8 @@ impl Corpus {
         let (corpus, speaker) = (self.clone(), speaker.clone());
         detached(TIME_TO_WITHDRAW, async move {
             if let Err(Error::DiskFull(_)) = corpus.require_room() {
-                // Deleting rows takes room, and their audio and the log have it.
                 corpus.clips_of(&speaker).await?;
-                corpus.storage.delete_all_of(speaker.as_str()).await?;
-                _ = corpus.database.empty_log().await;
+                corpus.make_room_to_withdraw(speaker.as_str()).await?;
             }
             let clips = corpus.withdraw_here(speaker.as_str(), now()).await?;
             corpus.publish_withdrawals().await?;
@@ -51,11 +51,19 @@ impl Corpus {
         .await
     }
 
+    /// Carries out what the store has notice of and the database has not, as after a return to an older database.
+    pub async fn heed_withdrawals(&self) -> Result<(), Error> {
+        let Some(corpus) = self.database.corpus_id().await? else { return Ok(()) };
+        if heed(&self.database, &notices::in_store(&self.storage, &corpus).await?).await? > 0 {
+            self.confirm_erasures().await?;
+        }
+        Ok(())
+    }
+
     pub(crate) async fn withdraw_here(&self, speaker: &str, when: i64) -> Result<u32, Error> {
         let mut transaction = self.database.write().await?;
         let clips = forget(&mut transaction, speaker, when).await?;
-        transaction.commit().await?;
-        self.storage.delete_all_of(speaker).await?;
+        self.commit_withdrawal(transaction, speaker).await?;
         Ok(clips)
     }
 
@@ -73,8 +81,24 @@ impl Corpus {
     }
 }
 
+/// Deletes the rows for each notice that is news to the database, and gives how many clips that was.
+pub(crate) async fn heed(database: &Database, notices: &Notices) -> Result<usize, Error> {
+    let mut clips = 0;
+    for Notice { speaker, withdrawn_at } in notices.difference(&notices::in_database(database).await?) {
+        let mut transaction = database.write().await?;
+        // One who joined after a backup must be kept out of imports too.
+        let add = sqlx::query("INSERT INTO speakers (id) VALUES ($1) ON CONFLICT DO NOTHING");
+        add.bind(speaker.as_str()).execute(&mut *transaction).await?;
+        clips += forget(&mut transaction, speaker.as_str(), *withdrawn_at).await? as usize;
+        let heeded = sqlx::query("INSERT INTO withdrawals VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        heeded.bind(speaker.as_str()).bind(withdrawn_at).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+    }
+    Ok(clips)
+}
+
 /// The database's half of a withdrawal. Gives how many clips there were.
-pub(crate) async fn forget(database: &mut AnyConnection, speaker: &str, when: i64) -> Result<u32, Error> {
+async fn forget(database: &mut AnyConnection, speaker: &str, when: i64) -> Result<u32, Error> {
     let mark = sqlx::query("UPDATE speakers SET withdrawn_at = COALESCE(withdrawn_at, $2) WHERE id = $1");
     if mark.bind(speaker).bind(when).execute(&mut *database).await?.rows_affected() == 0 {
         return Err(Error::NotFound("speaker"));
@@ -83,8 +107,6 @@ pub(crate) async fn forget(database: &mut AnyConnection, speaker: &str, when: i6
     let revoke = sqlx::query("UPDATE links SET revoked_at = COALESCE(revoked_at, $2), name = '' WHERE speaker = $1");
     revoke.bind(speaker).bind(when).execute(&mut *database).await?;
     for statement in [
-        "INSERT INTO tombstones (hash) SELECT hash FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
-        "INSERT INTO tombstones (hash) SELECT fingerprint FROM clips WHERE speaker = $1 ON CONFLICT DO NOTHING",
         "DELETE FROM numbers WHERE speaker = $1",
         "DELETE FROM revisions WHERE speaker = $1",
         "DELETE FROM speaker_fields WHERE speaker = $1",
@@ -93,7 +115,5 @@ pub(crate) async fn forget(database: &mut AnyConnection, speaker: &str, when: i6
     ] {
         sqlx::query(statement).bind(speaker).execute(&mut *database).await?;
     }
-    let deleted = sqlx::query("DELETE FROM clips WHERE speaker = $1").bind(speaker).execute(&mut *database).await?;
-    erasures::note(database, speaker, None).await?;
-    Ok(deleted.rows_affected() as u32)
+    audio::remove_all_clips(database, speaker).await
 }

@@ -3,14 +3,14 @@
 
 use std::io;
 
-use sayso_campaign::wire::{MANIFEST_VERSION, Manifest, ManifestClip};
+use sayso_campaign::wire::{MANIFEST_FILE, MANIFEST_VERSION, Manifest, ManifestClip};
 use sayso_campaign::{Campaign, SpeakerId};
 use serde::Deserialize;
 use sqlx::AnyConnection;
 
-use super::clips::File;
+use super::sources::File;
 use crate::campaigns::add_terms;
-use crate::{Corpus, Error, clips, hash, now};
+use crate::{Corpus, Error, audio, hash, now};
 
 pub struct SavedZip {
     /// Where its manifest is, with the last `/`.
@@ -72,7 +72,8 @@ impl Corpus {
             zip.is_replaced = i64::from(manifest.revision) < revision.max(newest[speaker].into());
             let given = manifest.receipt.as_ref().map(|receipt| hash(receipt.to_string()));
             if given.is_some_and(|given| receipt.map_or(from_elsewhere > 0, |receipt| receipt != given)) {
-                zip.manifest = Err(format!("{}sayso.json: the id {speaker} is another speaker's here", zip.folder));
+                zip.manifest =
+                    Err(format!("{}{MANIFEST_FILE}: the id {speaker} is another speaker's here", zip.folder));
             }
         }
         Ok(())
@@ -103,13 +104,9 @@ impl Corpus {
             .await?;
         let mut removed = Vec::new();
         for slot in unlisted(&mut transaction, manifest).await? {
-            removed.extend(clips::remove(&mut transaction, speaker, slot).await?);
+            removed.extend(audio::remove_clip(&mut transaction, speaker, slot).await?);
         }
-        transaction.commit().await?;
-        for key in &removed {
-            self.delete_unless_used(Some(key)).await?;
-        }
-        Ok(())
+        self.commit_rows(transaction, Vec::new(), &removed).await
     }
 }
 
