@@ -4,7 +4,7 @@ import { isMicrophoneOn } from "./support/microphones.js";
 import { damagedModel, unusualModel, windowModel } from "./support/models.js";
 import { test, tool } from "./support/project.js";
 import { staticHost } from "./support/servers.js";
-import { joined, saying, spoken, takesOf } from "./support/sounds.js";
+import { joined, saying, silence, spoken, takesOf } from "./support/sounds.js";
 import { expect } from "./support/test.js";
 
 let host;
@@ -49,7 +49,8 @@ test("a plain page hears words, pauses, and lets the microphone go @everywhere",
   await microphone.say(saying("left"));
   await expect(page.locator("output")).toHaveText("left");
   await page.evaluate(() => window.mic.pause());
-  await microphone.say(saying("yes"));
+  // The word must have left every buffer on its way to the page.
+  await microphone.say(joined(saying("yes"), silence(1.5)));
   await page.evaluate(() => window.mic.resume());
   await microphone.say(saying("stop"));
   await expect(page.locator("output")).toHaveText("left stop");

@@ -14,8 +14,9 @@ export async function startSoundServer() {
   const socket = join(folder, "socket");
   const env = { ...process.env, PULSE_SERVER: `unix:${socket}`, PULSE_RUNTIME_PATH: folder, PULSE_STATE_PATH: folder };
   const modules = [
-    "module-null-sink sink_name=out rate=48000",
-    "module-null-sink sink_name=feed rate=48000 channels=1 format=float32le",
+    // With rewinds, an idle sink runs two seconds ahead, and takes them back when something plays.
+    "module-null-sink sink_name=out rate=48000 norewinds=1",
+    "module-null-sink sink_name=feed rate=48000 channels=1 format=float32le norewinds=1",
     "module-remap-source master=feed.monitor source_name=mic source_properties=device.description=Studio",
     `module-native-protocol-unix socket=${socket} auth-anonymous=1`,
   ];
