@@ -1,8 +1,10 @@
 // What the simulation in `crates/visit` cannot see: the microphone, the pointer, the browser's storage and the texts.
 
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "./support/inspect.js";
+import { ROOT } from "./support/servers.js";
 import { decode, hum, joined, RATE, silence } from "./support/sounds.js";
 import { expect, test } from "./support/test.js";
 import { expectTakeOf } from "./support/volunteer.js";
@@ -177,24 +179,17 @@ test("the browser is asked to keep the takes, and the page says if it will not",
   await expect(page.getByText("has not promised")).toHaveCount(0);
 });
 
-test("takes that were stored with only the first keys of format 1 are sent", async ({ page, sayso, volunteer }) => {
-  await sayso.start({ yes: 1 });
-  await volunteer.recordAll(sayso.url);
-  await page.evaluate(async () => {
-    const done = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const store = (await done(indexedDB.open("sayso"))).transaction("sitting", "readwrite").objectStore("sitting");
-    const { agreement, slots, pace, sending, finished } = await done(store.get("current"));
-    const { consent_version, speaker, session, invitation } = agreement;
-    for (const slot of slots) delete slot.revision;
-    store.delete("waiting");
-    const first = { agreement: { consent_version, speaker, session, invitation }, slots, pace, sending, finished };
-    await done(store.put(first, "current"));
-  });
-  await page.reload();
+test("takes that the first release left in the browser are sent", async ({ page, sayso, volunteer }) => {
+  execFileSync("python3", ["-m", "zipfile", "-e", join(ROOT, "fixtures/released/c20e757.zip"), sayso.folder]);
+  await sayso.start();
+  const [stored, before] = [JSON.parse(sayso.read("browser.json")), sayso.clips().map((clip) => clip.id)];
+  stored.origins[0].origin = new URL(sayso.url).origin;
+  await page.context().setStorageState(stored);
+  await page.goto(`${sayso.url}#/contribute`);
   await volunteer.send();
-  await volunteer.sees("Thank you");
-  expect(sayso.status()).toMatchObject({ consented: 1, clips: 1 });
+  await expect.poll(() => sayso.status().clips).toBe(before.length + 2);
+  for (const { id, word, file } of sayso.clips()) if (!before.includes(id)) expectTakeOf(word, file);
+  expect(sayso.status().consented).toBe(JSON.parse(sayso.read("status.json")).consented);
 });
 
 test("the dashboard gives an invited speaker a new link", async ({ page, sayso, volunteer }) => {

@@ -9,6 +9,7 @@ mod import;
 mod init;
 mod keywords;
 mod recognise;
+mod released;
 mod sandbox;
 mod saved_zip;
 #[path = "../../../server/tests/api/services.rs"]
