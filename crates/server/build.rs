@@ -11,7 +11,7 @@ const NATIVE_SETTINGS: [&str; 6] =
     ["CARGO_CFG_", "CARGO_ENCODED_", "CARGO_FEATURE_", "CARGO_MAKEFLAGS", "RUSTC", "RUSTFLAGS"];
 
 fn main() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("Cargo sets it")).join("../..");
     let mut site = root.join("dist");
     // rust-embed does not notice new files by itself.
     println!("cargo::rerun-if-changed={}", site.display());

@@ -76,7 +76,8 @@ impl Report {
         let mut notes: Vec<_> = named.iter().map(line).collect();
         let rest = others.iter().map(|skipped| skipped.files).sum();
         let advice = [
-            (rest > 0).then(|| format!("skipped {} for {}", count(rest, "other file"), count(others.len(), "other cause"))),
+            (rest > 0)
+                .then(|| format!("skipped {} for {}", count(rest, "other file"), count(others.len(), "other cause"))),
             self.has_unlisted_words.then(|| {
                 "The dashboard's settings add words. `sayso init --from` makes a campaign of a dataset's folders, and \
                  --names reads the word from a file's name."
@@ -91,7 +92,9 @@ impl Report {
             }),
             (self.without_a_licence > 0).then(|| {
                 let clips = count(self.without_a_licence, "clip");
-                format!("Exports will say that the licence of {clips} is unknown. To set it, import again with --licence.")
+                format!(
+                    "Exports will say that the licence of {clips} is unknown. To set it, import again with --licence."
+                )
             }),
         ];
         notes.extend(advice.into_iter().flatten().chain(self.remarks.iter().cloned()));
