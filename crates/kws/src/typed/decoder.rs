@@ -13,10 +13,13 @@ const END: usize = TOKENS - 1;
 const FLOOR: f32 = 1e-3;
 /// What is left of a path after each step, so that one which stalls in a pause dies away.
 const DECAY: f32 = 0.95;
-/// An utterance has ended when the mark is this likely.
-const LEAST_END: f32 = 0.4;
+/// An utterance has ended when its mark adds up to this. The model may spread the mark over a few steps.
+const LEAST_END: f32 = 0.45;
+const END_KEPT_A_STEP: f32 = 0.7;
+/// A step with less of the mark than this is no end, whatever came before.
+const FAINTEST_END: f32 = 0.05;
 /// In nats: how unlikely a word may be at the default threshold, for each phoneme after its first.
-const ALLOWED_A_PHONEME: f32 = 1.2;
+const ALLOWED_A_PHONEME: f32 = 1.8;
 /// Arithmetic on denormal numbers is slow.
 const NEGLIGIBLE: f32 = 1e-30;
 
@@ -64,6 +67,7 @@ pub struct Match {
 pub struct Decoder {
     chains: Vec<Chain>,
     last_start: f32,
+    end: f32,
 }
 
 impl Decoder {
@@ -72,17 +76,19 @@ impl Decoder {
             let tokens = [START].into_iter().chain(phonemes.iter().map(|phoneme| 1 + phoneme.index()));
             Chain(tokens.map(|token| State { token, on_it: 0.0, after_it: 0.0 }).collect())
         };
-        Self { chains: pronunciations.map(chain).collect(), last_start: 0.0 }
+        Self { chains: pronunciations.map(chain).collect(), last_start: 0.0, end: 0.0 }
     }
 
     /// Takes one row. If an utterance ends in it, gives the pronunciation that fits that best.
     pub fn step(&mut self, row: &[f32]) -> Option<Match> {
-        let ended = (row[END] >= LEAST_END).then(|| self.best()).flatten();
+        self.end = flushed(row[END] + END_KEPT_A_STEP * self.end);
+        let ended = (self.end >= LEAST_END && row[END] >= FAINTEST_END).then(|| self.best()).flatten();
         let mut softened = [0.0; TOKENS];
         // Where the model is sure of no token, as in noise, its doubt counts only half against a word.
         let scale = DECAY / row.iter().copied().fold(FLOOR, f32::max).sqrt();
         softened.iter_mut().zip(row).for_each(|(soft, given)| *soft = given.max(FLOOR) * scale);
-        softened[START] = row[START];
+        // Doubt about the pause before it counts twice, since most false alarms are the last words of a sentence.
+        softened[START] = row[START].powi(2);
         // A mark that lasts two steps starts one utterance.
         let entry = 1.0 - std::mem::replace(&mut self.last_start, row[START]);
         self.chains.iter_mut().for_each(|chain| chain.step(&softened, entry));
@@ -98,7 +104,7 @@ impl Decoder {
     pub fn reset(&mut self) {
         let states = self.chains.iter_mut().flat_map(|chain| &mut chain.0);
         states.for_each(|state| (state.on_it, state.after_it) = (0.0, 0.0));
-        self.last_start = 0.0;
+        (self.last_start, self.end) = (0.0, 0.0);
     }
 }
 
@@ -139,6 +145,18 @@ mod tests {
     fn a_long_phrase_survives_one_wrong_sound() {
         let found = ends(&[&[S, T, AA, R, T, T, AY, M, ER]], said(&[S, T, AA, R, T, T, AY, M, AH]));
         assert!(found[0].mismatch < 1.0, "{found:?}");
+    }
+
+    #[test]
+    fn an_end_that_is_spread_over_two_steps_counts() {
+        let mut decoder = Decoder::new([&[OW][..]].into_iter());
+        let mut step = |token: usize, share: f32| {
+            let mut row = [0.0; TOKENS];
+            (row[BLANK], row[token]) = (1.0 - share, share);
+            decoder.step(&row).map(|found| found.mismatch < 1.0)
+        };
+        let steps = [step(START, 1.0), step(1 + OW.index(), 1.0), step(END, 0.3), step(END, 0.3), step(END, 0.0)];
+        assert_eq!(steps, [None, None, None, Some(true), None]);
     }
 
     #[test]
