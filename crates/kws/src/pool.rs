@@ -1,8 +1,8 @@
 use crate::{Classes, Guess};
 
 /// Training meets unknown words about eight times as often as any one command, but a clip is taken to be
-/// of any class alike. Most of that is undone, as far as it helps on validation clips.
-const UNKNOWN_WEIGHT: f32 = 0.2;
+/// of any class alike. This undoes that, and was chosen on validation clips.
+const UNKNOWN_WEIGHT: f32 = 0.1;
 
 /// Sums a clip's steps up into one answer. The model names a word just after it ends and says
 /// "silence" at all other times, so a step counts as much as it is sure that a word has ended.

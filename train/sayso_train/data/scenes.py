@@ -10,7 +10,7 @@ from torch.nn import functional
 from ..device import DEVICE
 from ..units import FIRST_COMMAND, FRAMES_PER_STEP, FRAMES_PER_TICK, TICKS_PER_STEP, InputError
 from .acoustics import Acoustics, in_bands, through_a_microphone
-from .chance import chance, decibels, uniform
+from .chance import below, chance, decibels, uniform
 from .lexicon import BLANK, END, START, TOKENS
 from .prepare import Dataset
 from .segments import UNKNOWN_WORD, Kinds, Segment, chances
@@ -64,6 +64,10 @@ class _Layout:
     source: Tensor
     """The dataset's frame that is heard at `start`."""
     speed: Tensor
+    rubato: Tensor
+    """By what share the speed swings, so that each sound changes its length apart from the others."""
+    waves: Tensor
+    """The phase of that swing at the end, a multiple of pi."""
     gain: Tensor
     runs_on: Tensor
     """Whether it follows the one before with no pause."""
@@ -100,7 +104,9 @@ class Stage:
 
         since = frames - here(layout.start)
         is_heard = (frames >= here(layout.sounds_from)) & (frames < here(layout.sounds_until))
-        source = (here(layout.source) + (since * here(layout.speed)).floor().long()) * is_heard
+        lasts, waves = here(layout.end - layout.start), here(layout.waves)
+        ahead = here(layout.rubato) * lasts * torch.sin(waves * (since / lasts).clamp(0, 1)) / waves
+        source = (here(layout.source) + ((since + ahead) * here(layout.speed)).floor().long()) * is_heard
         fine = self._spectra.index_select(0, source.flatten()).view(count, FRAMES, -1).float()
         warp = torch.where(
             chance(0.25, count), 0, uniform(-0.15, 0.15, count) + uniform(0, 0.25, count) * chance(0.3, count)
@@ -147,9 +153,11 @@ class Stage:
         lead, trail = margins.long() * ~tight
         source, speed = source + is_backwards * (length - 1), torch.where(is_backwards > 0, -speed, speed)
         gain = decibels(-4, 3, *shape) / (_FULL_SCALE * power.float())
-        return _Layout(
-            label.long(), start, end, start - lead, end + trail, source.long(), speed, gain, runs_on, is_spelled > 0
-        )
+        # What is said alone slows down towards its end.
+        rubato = (uniform(-0.3, 0.3, *shape) + 0.1 * is_cut.float()) * chance(0.7, *shape)
+        pace = speed, rubato, torch.pi * (1 + below(3, *shape) * chance(0.6, *shape))
+        times = start, end, start - lead, end + trail
+        return _Layout(label.long(), *times, source.long(), *pace, gain, runs_on, is_spelled > 0)
 
     def _class_answers(self, layout: _Layout) -> tuple[Tensor, Tensor]:
         is_alone = ~layout.runs_on & ~functional.pad(layout.runs_on[:, 1:], (0, 1)) & (layout.label > 0)

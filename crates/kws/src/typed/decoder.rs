@@ -19,7 +19,7 @@ const END_KEPT_A_STEP: f32 = 0.7;
 /// A step with less of the mark than this is no end, whatever came before.
 const FAINTEST_END: f32 = 0.05;
 /// In nats: how unlikely a word may be at the default threshold, for each phoneme after its first.
-const ALLOWED_A_PHONEME: f32 = 1.8;
+const ALLOWED_A_PHONEME: f32 = 1.9;
 /// Arithmetic on denormal numbers is slow.
 const NEGLIGIBLE: f32 = 1e-30;
 
