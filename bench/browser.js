@@ -132,7 +132,7 @@ async function timeFirstLoad() {
  * @param {boolean} [isMet]
  */
 function row(cells, isMet) {
-  console.log(`| ${cells.join(" | ")}${isMet === undefined ? "" : isMet ? ": met" : ": MISSED"} |`);
+  console.log(`| ${cells.join(" | ")}${isMet === undefined ? "" : isMet ? ": met" : ": missed"} |`);
 }
 
 /** @param {import("@playwright/test").Browser} browser */
@@ -156,7 +156,7 @@ async function timeEngines(browser) {
     [ours, peer].map(({ startMs }) => `${startMs.toFixed(0)} ms`),
   ];
 
-  console.log(`\n| ${browser.browserType().name()} ${browser.version()} | sayso | onnxruntime-web | goal |`);
+  console.log(`\n| ${browser.browserType().name()} ${browser.version()} | Sayso | onnxruntime-web | goal |`);
   row(["---", "---:", "---:", "---"]);
   row(["a 40 ms step; ours includes the front end", ...steps, "8 times as fast"], 8 * ours.stepUs <= peer.stepUs);
   row(["from creating the worker to its first step", ...starts, "a tenth"], 10 * ours.startMs <= peer.startMs);
@@ -171,14 +171,14 @@ await timeEngines(await chromium.launch(settings.chromium.launchOptions));
 await timeEngines(await firefox.launch({ ...settings.firefox.launchOptions, channel: settings.firefox.channel }));
 
 const page = await measureListen();
-console.log("\n| Chromium, all its processes | sayso | goal |\n| --- | ---: | --- |");
+console.log("\n| Chromium, all its processes | Sayso | goal |\n| --- | ---: | --- |");
 row(["the whole Listen page while it listens", `${page.toFixed(1)}% of a core`, "5%"], page <= 5);
 
 const { kB, seconds } = await timeFirstLoad();
 const [engine, model, typing] = [kilobytes(ENGINE_FILES), kilobytes(["model.onnx"]), kilobytes(["pronunciations.bin"])];
 /** @param {number} size */
 const inKb = (size) => `${size.toFixed(0)} kB`;
-console.log("\n| downloads, with Brotli | sayso | onnxruntime-web | goal |\n| --- | ---: | ---: | --- |");
+console.log("\n| downloads, with Brotli | Sayso | onnxruntime-web | goal |\n| --- | ---: | ---: | --- |");
 const [ours, peer] = [engine + model, kilobytes(PEER_FILES) + model];
 row(["all that is fetched to hear the ten commands", inKb(ours), inKb(peer), "1000 kB"], ours <= 1000);
 row(["of which engine and glue", inKb(engine), inKb(peer - model), "150 kB"], engine <= 150);

@@ -20,7 +20,7 @@ _EXAMPLES = 5
 
 class Inputs:
     def __init__(self, corpus: Path | None, folder: Path) -> None:
-        files = sorted(corpus.glob("commands-test/[a-z]*/*")) if corpus else sorted(ROOT.glob("fixtures/*"))
+        files = sorted(corpus.glob("commands-test/[a-z]*/*")) if corpus else sorted(ROOT.glob("fixtures/*.wav"))
         words = [_native.read(file) for file in itertools.islice(itertools.cycle(files[::2]), CLIPS)]
         self.folder, self.clips, self.examples = folder, folder / "clips", folder / "examples"
         self.clips.mkdir()

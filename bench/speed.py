@@ -21,7 +21,7 @@ def measure(inputs: Inputs) -> Iterator[tuple[str, str, str, str]]:
 
     def row(name: str, ours: Cost, theirs: Cost, least: float = 2) -> tuple[str, str, str, str]:
         ratio = theirs.seconds / ours.seconds
-        verdict = "met" if ratio >= least and ours.megabytes < 100 else "MISSED"
+        verdict = "met" if ratio >= least and ours.megabytes < 100 else "missed"
         return name, str(ours), str(theirs), f"{ratio:.2f} times as fast; {least}, under 100 MB: {verdict}"
 
     python = (sys.executable, ROOT / "bench/peer.py", MODEL)
@@ -41,5 +41,8 @@ def measure(inputs: Inputs) -> Iterator[tuple[str, str, str, str]]:
         ffmpeg = cost("ffmpeg", "-v", "error", "-i", file, "-ar", "16000", "-f", "null", "-")
         yield row("the same, against ffmpeg only resampling", spot, ffmpeg, least=0.25)
         yield "the same, with ten taught words", str(cost(SAYSO, "spot", file, "--words", inputs.taught)), "", ""
-        yield "the same, by `Spotter` in Node", str(cost_once(*package, file)), "", ""
+        node = cost_once(*package, file)
+        ratio = node.seconds / spot.seconds
+        verdict = "met" if ratio <= 3 else "missed"
+        yield "the same, by `Spotter` in Node", str(node), "", f"{ratio:.1f} times as long as `spot`; 3: {verdict}"
         file.unlink()
