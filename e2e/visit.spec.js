@@ -186,6 +186,8 @@ test("takes that the first release left in the browser are sent", async ({ page,
   stored.origins[0].origin = new URL(sayso.url).origin;
   await page.context().setStorageState(stored);
   await page.goto(`${sayso.url}#/contribute`);
+  await volunteer.hasRecorded(2);
+  await volunteer.press("Review");
   await volunteer.send();
   await expect.poll(() => sayso.status().clips).toBe(before.length + 2);
   for (const { id, word, file } of sayso.clips()) if (!before.includes(id)) expectTakeOf(word, file);
