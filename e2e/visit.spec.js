@@ -184,7 +184,8 @@ test("takes that the first release left in the browser are sent", async ({ page,
   await sayso.start();
   const [stored, before] = [JSON.parse(sayso.read("browser.json")), sayso.clips().map((clip) => clip.id)];
   stored.origins[0].origin = new URL(sayso.url).origin;
-  await page.context().setStorageState(stored);
+  // Its session lasts a month, so the page has to renew it.
+  await page.context().setStorageState({ ...stored, cookies: [] });
   await page.goto(`${sayso.url}#/contribute`);
   await volunteer.hasRecorded(2);
   await volunteer.press("Review");

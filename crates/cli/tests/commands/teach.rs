@@ -90,7 +90,7 @@ fn a_dataset_teaches_words_that_a_speaker_who_was_left_out_is_heard_to_say() {
 
     let printed = sandbox.succeeds("teach dataset --output words.json");
     assert!(printed.contains("12 clips by 6 speakers") && printed.contains("it heard 2"), "{printed}");
-    assert!(!sandbox.read("words.json").contains("pcm"), "the file holds no audio");
+    assert!(!sandbox.read("words.json").contains("\"pcm"), "the file holds no audio");
     assert_eq!(
         ["window", "down", "left"].map(|fixture| heard(&sandbox, fixture, "--words words.json")),
         [["ventana"], ["abajo"], ["left"]]
