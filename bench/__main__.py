@@ -21,6 +21,12 @@ _SPEECH = Path(folder) if (folder := os.environ.get("SAYSO_CORPUS")) else None
 _inputs = cache(Inputs)
 
 
+@cache
+def _recordings() -> list[bytes]:
+    words = sorted(_SPEECH.glob("commands-test/[a-z]*/*"))[::40] if _SPEECH else 3 * sorted(ROOT.glob("fixtures/*.wav"))
+    return encoded(words)
+
+
 def _measure(part: str, scratch: Path) -> Iterator[str]:
     if part == "accuracy" and _SPEECH:
         # PyTorch takes seconds to load.
@@ -35,11 +41,8 @@ def _measure(part: str, scratch: Path) -> Iterator[str]:
         command = ("node", ROOT / "bench/browser.js", _inputs(_SPEECH, scratch).folder)
         yield from subprocess.check_output(command, text=True).strip().splitlines()
     elif part in ("crowd", "corpus"):
-        words = (
-            sorted(_SPEECH.glob("commands-test/[a-z]*/*"))[::40] if _SPEECH else 3 * sorted(ROOT.glob("fixtures/*.wav"))
-        )
         measure = crowd.measure if part == "crowd" else corpus.measure
-        yield from pages.table(("measure", "Sayso", "goal"), measure(encoded(words), scratch))
+        yield from pages.table(("measure", "Sayso", "goal"), measure(_recordings(), scratch))
 
 
 def main() -> None:
